@@ -1,0 +1,16 @@
+"""Whether anyone would hear an event, so that its payload need not be built."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+_SILENT_MODULES = frozenset({"langchain_compat_core.callbacks.base", "langchain_core.callbacks.base"})
+
+
+def hears(handler: object, event: str) -> bool:
+    """Say whether a handler has its own method for an event, and not the empty one it inherited."""
+    return getattr(getattr(handler, event, None), "__module__", None) not in _SILENT_MODULES
+
+
+def anyone_hears(handlers: Iterable[object], *events: str) -> bool:
+    return any(hears(handler, event) for handler in handlers for event in events)

@@ -1,0 +1,1 @@
+"""The legacy LangChain API: write `langchain_compat` where you wrote `langchain`."""

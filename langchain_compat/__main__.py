@@ -1,0 +1,8 @@
+"""`python -m langchain_compat`."""
+
+import sys
+
+from langchain_compat.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

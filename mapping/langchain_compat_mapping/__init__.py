@@ -1,0 +1,1 @@
+"""Tables only: serialization ids, renamed fields and import paths."""
