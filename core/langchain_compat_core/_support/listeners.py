@@ -8,9 +8,15 @@ _SILENT_MODULES = frozenset({"langchain_compat_core.callbacks.base", "langchain_
 
 
 def hears(handler: object, event: str) -> bool:
-    """Say whether a handler has its own method for an event, and not the empty one it inherited."""
-    return getattr(getattr(handler, event, None), "__module__", None) not in _SILENT_MODULES
+    """Say whether a handler has its own method for an event, and not the empty one that it inherited."""
+    if getattr(getattr(handler, event, None), "__module__", None) not in _SILENT_MODULES:
+        return True
+    return event == "on_chat_model_start" and hears(handler, "on_llm_start")
 
 
 def anyone_hears(handlers: Iterable[object], *events: str) -> bool:
-    return any(hears(handler, event) for handler in handlers for event in events)
+    for handler in handlers:
+        for event in events:
+            if hears(handler, event):
+                return True
+    return False

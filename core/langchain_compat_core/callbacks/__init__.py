@@ -1,0 +1,1 @@
+"""Handlers that watch a run, and the managers that tell them."""

@@ -1,0 +1,92 @@
+"""Delivering one event to handlers, any of which may be sync or async."""
+
+from __future__ import annotations
+
+from collections.abc import Coroutine, Sequence
+from contextvars import copy_context
+from inspect import iscoroutine, iscoroutinefunction
+from typing import Any
+
+from langchain_compat_core._support.concurrency import map_in_tasks
+from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
+from langchain_compat_core._support.listeners import hears
+from langchain_compat_core.callbacks.base import BaseCallbackHandler
+
+
+def handle_event(
+    handlers: Sequence[BaseCallbackHandler],
+    event_name: str,
+    ignore_condition_name: str | None,
+    *args: Any,
+    **kwargs: Any,
+) -> None:
+    """Tell each handler in turn, unless its `ignore_…` property is true."""
+    for handler in handlers:
+        if _wants(handler, event_name, ignore_condition_name):
+            run_sync(_deliver(SYNC, handler, event_name, args, kwargs))
+
+
+async def ahandle_event(
+    handlers: Sequence[BaseCallbackHandler],
+    event_name: str,
+    ignore_condition_name: str | None,
+    *args: Any,
+    **kwargs: Any,
+) -> None:
+    """Tell the inline handlers in turn, then the others all at once."""
+    others = []
+    for handler in handlers:
+        if _wants(handler, event_name, ignore_condition_name):
+            if getattr(handler, "run_inline", False):
+                await _deliver(ASYNC, handler, event_name, args, kwargs)
+            else:
+                others.append(handler)
+    if len(others) == 1:
+        await _deliver(ASYNC, others[0], event_name, args, kwargs)
+    elif others:
+        await map_in_tasks(lambda handler: _deliver(ASYNC, handler, event_name, args, kwargs), others)
+
+
+def _wants(handler: BaseCallbackHandler, event: str, ignore: str | None) -> bool:
+    return hears(handler, event) and not (ignore and getattr(handler, ignore, False))
+
+
+async def _deliver(io: IO, handler: BaseCallbackHandler, event: str, args: Any, kwargs: dict[str, Any]) -> None:
+    try:
+        method = getattr(handler, event)
+        if io.is_async and not getattr(handler, "run_inline", False) and not iscoroutinefunction(method):
+            result = await io.blocking(method, *args, **kwargs)
+        else:
+            result = method(*args, **kwargs)
+        if iscoroutine(result):
+            await (result if io.is_async else io.blocking(_finish_on_a_loop, result))
+    except NotImplementedError as error:
+        if event != "on_chat_model_start":
+            _log("NotImplementedError", handler, event, error)
+        elif _wants(handler, "on_llm_start", "ignore_llm"):
+            from langchain_compat_core.messages.utils import get_buffer_string
+
+            serialized, conversations = args
+            prompts = [get_buffer_string(messages) for messages in conversations]
+            await _deliver(io, handler, "on_llm_start", (serialized, prompts), kwargs)
+    except Exception as error:
+        _log("Error", handler, event, error)
+        if getattr(handler, "raise_error", False):
+            raise
+
+
+def _finish_on_a_loop(coroutine: Coroutine[Any, Any, Any]) -> None:
+    """Run an async handler for a sync call, which may itself be holding up a running loop."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Always on another thread: `asyncio.run` here would also unset this thread's own event loop.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(copy_context().run, asyncio.run, coroutine).result()
+
+
+def _log(kind: str, handler: BaseCallbackHandler, event: str, error: Exception) -> None:
+    import logging
+
+    logger = logging.getLogger("langchain_core.callbacks.manager")  # The name that programs configure.
+    logger.warning("%s in %s.%s callback: %r", kind, type(handler).__name__, event, error)

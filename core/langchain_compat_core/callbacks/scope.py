@@ -1,0 +1,132 @@
+"""The handlers, tags and metadata in force at one place in the tree of runs."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+from uuid import UUID
+
+from typing_extensions import Self
+
+from langchain_compat_core.callbacks.base import BaseCallbackHandler
+
+
+class CallbackScope:
+    """What callback managers and run managers share. Child runs get only the `inheritable_` parts."""
+
+    def __init__(
+        self,
+        handlers: list[BaseCallbackHandler],
+        inheritable_handlers: list[BaseCallbackHandler] | None = None,
+        parent_run_id: UUID | None = None,
+        *,
+        tags: list[str] | None = None,
+        inheritable_tags: list[str] | None = None,
+        metadata: dict[str, Any] | None = None,
+        inheritable_metadata: dict[str, Any] | None = None,
+    ) -> None:
+        self.handlers = handlers
+        self.inheritable_handlers = inheritable_handlers or []
+        self.tags = tags or []
+        self.inheritable_tags = inheritable_tags or []
+        self.metadata = metadata or {}
+        self.inheritable_metadata = inheritable_metadata or {}
+        self._parent: Any = parent_run_id  # Or the parent run itself, whose id may never need to be made.
+
+    @property
+    def parent_run_id(self) -> UUID | None:
+        parent: UUID | None = getattr(self._parent, "run_id", self._parent)
+        return parent
+
+    @parent_run_id.setter
+    def parent_run_id(self, value: UUID | None) -> None:
+        self._parent = value
+
+
+class BaseCallbackManager(CallbackScope):
+    """A scope that can be changed, before any run starts in it."""
+
+    is_async = False
+
+    @classmethod
+    def _like(cls, other: CallbackScope) -> Self:
+        made = cls.__new__(cls)
+        made.handlers = other.handlers.copy()
+        made.inheritable_handlers = other.inheritable_handlers.copy()
+        made.tags = other.tags.copy()
+        made.inheritable_tags = other.inheritable_tags.copy()
+        made.metadata = other.metadata.copy()
+        made.inheritable_metadata = other.inheritable_metadata.copy()
+        made._parent = other._parent
+        return made
+
+    @classmethod
+    def _below(cls, run: CallbackScope, tag: str | None) -> Self:
+        made = cls.__new__(cls)
+        made.handlers = run.inheritable_handlers.copy()
+        made.inheritable_handlers = run.inheritable_handlers.copy()
+        made.tags = run.inheritable_tags.copy()
+        made.inheritable_tags = run.inheritable_tags.copy()
+        made.metadata = run.inheritable_metadata.copy()
+        made.inheritable_metadata = run.inheritable_metadata.copy()
+        made._parent = run
+        if tag is not None and tag not in made.tags:
+            made.tags.append(tag)
+        return made
+
+    def copy(self) -> Self:
+        made = self._like(self)
+        if type(self).__init__ is not CallbackScope.__init__:  # A subclass may hold more.
+            vars(made).update({**vars(self), **vars(made)})
+        return made
+
+    def merge(self, other: BaseCallbackManager) -> Self:
+        """Return a manager with the handlers, tags and metadata of both."""
+        merged = self.copy()
+        merged._parent = self._parent or other._parent
+        for handler in other.handlers:
+            merged.add_handler(handler, inherit=handler in other.inheritable_handlers)
+        merged.add_tags(other.tags, inherit=False)
+        merged.add_tags(other.inheritable_tags)
+        merged.add_metadata(other.inheritable_metadata)
+        merged.add_metadata(other.metadata, inherit=False)
+        return merged
+
+    def add_handler(self, handler: BaseCallbackHandler, inherit: bool = True) -> None:
+        if handler not in self.handlers:
+            self.handlers.append(handler)
+        if inherit and handler not in self.inheritable_handlers:
+            self.inheritable_handlers.append(handler)
+
+    def remove_handler(self, handler: BaseCallbackHandler) -> None:
+        self.handlers = [other for other in self.handlers if other != handler]
+        self.inheritable_handlers = [other for other in self.inheritable_handlers if other != handler]
+
+    def set_handlers(self, handlers: list[BaseCallbackHandler], inherit: bool = True) -> None:
+        self.handlers, self.inheritable_handlers = [], []
+        for handler in handlers:
+            self.add_handler(handler, inherit)
+
+    def set_handler(self, handler: BaseCallbackHandler, inherit: bool = True) -> None:
+        self.set_handlers([handler], inherit)
+
+    def add_tags(self, tags: list[str], inherit: bool = True) -> None:
+        self.tags = [tag for tag in self.tags if tag not in tags] + list(tags)
+        if inherit:
+            self.inheritable_tags = [tag for tag in self.inheritable_tags if tag not in tags] + list(tags)
+
+    def remove_tags(self, tags: list[str]) -> None:
+        self.tags = [tag for tag in self.tags if tag not in tags]
+        self.inheritable_tags = [tag for tag in self.inheritable_tags if tag not in tags]
+
+    def add_metadata(self, metadata: dict[str, Any], inherit: bool = True) -> None:
+        self.metadata = {**self.metadata, **metadata}
+        if inherit:
+            self.inheritable_metadata = {**self.inheritable_metadata, **metadata}
+
+    def remove_metadata(self, keys: list[str]) -> None:
+        for key in keys:
+            self.metadata.pop(key, None)
+            self.inheritable_metadata.pop(key, None)
+
+
+Callbacks: TypeAlias = list[BaseCallbackHandler] | BaseCallbackManager | None

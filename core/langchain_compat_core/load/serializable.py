@@ -1,0 +1,174 @@
+"""Objects that can describe the call that would build them again."""
+
+from __future__ import annotations
+
+from abc import ABC
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from pydantic.fields import FieldInfo
+from typing_extensions import NotRequired, TypedDict
+
+from langchain_compat_core._support.model import CompatModel
+
+
+class BaseSerialized(TypedDict):
+    lc: int
+    id: list[str]
+    name: NotRequired[str]
+    graph: NotRequired[dict[str, Any]]
+
+
+class SerializedConstructor(BaseSerialized):
+    type: Literal["constructor"]
+    kwargs: dict[str, Any]
+
+
+class SerializedSecret(BaseSerialized):
+    type: Literal["secret"]
+
+
+class SerializedNotImplemented(BaseSerialized):
+    type: Literal["not_implemented"]
+    repr: str | None
+
+
+class _SecretMarker(dict[str, Any]):
+    """Stands where a secret was. Its class tells it from a user's dict of the same shape, which gets escaped."""
+
+
+class Serializable(CompatModel, ABC):
+    """A model that `dumps` writes as a constructor call, if its class opts in with `is_lc_serializable`."""
+
+    @classmethod
+    def is_lc_serializable(cls) -> bool:
+        return False
+
+    @classmethod
+    def get_lc_namespace(cls) -> list[str]:
+        return cls.__module__.split(".")
+
+    @classmethod
+    def lc_id(cls) -> list[str]:
+        """Return the id in saved files: the namespace, then the name of the class without type arguments."""
+        return [*cls.get_lc_namespace(), (cls.__pydantic_generic_metadata__["origin"] or cls).__name__]
+
+    @property
+    def lc_secrets(self) -> dict[str, str]:
+        """The arguments that are never written, each with the name of the secret that replaces it."""
+        return {}
+
+    @property
+    def lc_attributes(self) -> dict[str, Any]:
+        """Constructor arguments to write besides the fields."""
+        return {}
+
+    def to_json(self) -> SerializedConstructor | SerializedNotImplemented:
+        if not self.is_lc_serializable():
+            return self.to_json_not_implemented()
+        plan = _plan_for(type(self))
+        kwargs = {
+            name: value
+            for name, value in self.__dict__.items()
+            if name in plan.written and _worth_writing(value, plan.written[name])
+        }
+        for attributes in plan.attributes:
+            kwargs.update(attributes.__get__(self))
+        for secrets in plan.secrets:
+            for path, secret_id in secrets.__get__(self).items():
+                self._hide(kwargs, path, secret_id)
+        return {"lc": 1, "type": "constructor", "id": self.lc_id(), "kwargs": kwargs}
+
+    def to_json_not_implemented(self) -> SerializedNotImplemented:
+        return to_json_not_implemented(self)
+
+    def _hide(self, kwargs: dict[str, Any], path: str, secret_id: str) -> None:
+        marker = _SecretMarker(lc=1, type="secret", id=[secret_id])
+        field = type(self).model_fields.get(path)
+        if getattr(self, path, None):
+            kwargs[path] = marker
+        if field and field.alias and field.alias in kwargs:
+            kwargs[field.alias] = marker
+        *parents, last = path.split(".")
+        for parent in parents:
+            if not isinstance(kwargs.get(parent), dict):
+                return
+            kwargs[parent] = kwargs = dict(kwargs[parent])
+        if last in kwargs:
+            kwargs[last] = marker
+
+    def __repr_args__(self) -> Iterable[tuple[str | None, Any]]:
+        fields = type(self).model_fields
+        return [
+            (name, value)
+            for name, value in super().__repr_args__()
+            if name not in fields or _differs(value, fields[name].default)
+        ]
+
+
+class _Plan(NamedTuple):
+    """What `to_json` needs to know of a class. A subclass adds to the secrets and attributes of its bases."""
+
+    written: dict[str, FieldInfo]
+    attributes: list[property]
+    secrets: list[property]
+
+
+def _plan_for(cls: type[Serializable]) -> _Plan:
+    plan: _Plan | None = cls.__dict__.get("__lc_plan__")
+    if plan is not None:
+        return plan
+    for name in ("lc_namespace", "lc_serializable"):
+        if hasattr(cls, name):
+            raise ValueError(
+                f"Class {cls} has a deprecated attribute {name}. Please use the corresponding classmethod instead."
+            )
+    bases = [vars(base) for base in reversed(cls.__mro__) if base is not Serializable]
+    plan = _Plan(
+        written={name: field for name, field in cls.model_fields.items() if not field.exclude},
+        attributes=[base["lc_attributes"] for base in bases if "lc_attributes" in base],
+        secrets=[base["lc_secrets"] for base in bases if "lc_secrets" in base],
+    )
+    cls.__lc_plan__ = plan  # type: ignore[attr-defined]
+    return plan
+
+
+def _worth_writing(value: Any, field: FieldInfo) -> bool:
+    """An empty value that the constructor would supply anyway is left out."""
+    try:
+        if value:
+            return True
+    except Exception:  # An array has no truth value.
+        return True
+    factory = field.default_factory
+    if factory is not None:
+        return value is not None and not (factory in (dict, list) and type(value) is factory)
+    return _differs(value, field.default)
+
+
+def _differs(value: Any, default: Any) -> bool:
+    try:
+        return bool(value != default)
+    except Exception:
+        return value is not default
+
+
+def try_neq_default(value: Any, key: str, model: CompatModel) -> bool:
+    """Say whether a value differs from the default of a model's field."""
+    return _differs(value, type(model).model_fields[key].default)
+
+
+def to_json_not_implemented(obj: object) -> SerializedNotImplemented:
+    """Describe something that cannot be built again."""
+    named: Any = obj if hasattr(obj, "__name__") else type(obj)
+    module = getattr(named, "__module__", None)
+    described: SerializedNotImplemented = {
+        "lc": 1,
+        "type": "not_implemented",
+        "id": [*module.split("."), named.__name__] if module else [],
+        "repr": None,
+    }
+    with suppress(Exception):
+        described["repr"] = repr(obj)
+    return described

@@ -1,0 +1,1 @@
+"""The Runnable protocol, and one kind of Runnable a file."""
