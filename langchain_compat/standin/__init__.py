@@ -1,0 +1,1 @@
+"""The stand-in model: an OpenAI-shaped server on loopback."""
