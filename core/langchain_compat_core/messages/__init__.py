@@ -1,0 +1,1 @@
+"""Chat messages, their chunks and their content blocks."""

@@ -1,0 +1,102 @@
+"""A filled-in prompt, which suits both text models and chat models."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import GetPydanticSchema
+from typing_extensions import TypedDict
+
+from langchain_compat_core.load.serializable import Serializable
+from langchain_compat_core.messages.base import BaseMessage
+from langchain_compat_core.messages.human import HumanMessage
+from langchain_compat_core.messages.utils import get_buffer_string, message_from_fields
+from langchain_compat_core.utils._models import AnyKindOf
+
+
+class PromptValue(Serializable, ABC):
+    """The input of any language model."""
+
+    @classmethod
+    def is_lc_serializable(cls) -> bool:
+        return True
+
+    @classmethod
+    def get_lc_namespace(cls) -> list[str]:
+        return ["langchain", "schema", "prompt"]
+
+    @abstractmethod
+    def to_string(self) -> str:
+        """Return the prompt for a text model."""
+
+    @abstractmethod
+    def to_messages(self) -> list[BaseMessage]:
+        """Return the prompt for a chat model."""
+
+
+class StringPromptValue(PromptValue):
+    """A text, which a chat model gets as one human message."""
+
+    text: str
+    type: Literal["StringPromptValue"] = "StringPromptValue"
+
+    @classmethod
+    def get_lc_namespace(cls) -> list[str]:
+        return ["langchain", "prompts", "base"]
+
+    def to_string(self) -> str:
+        return self.text
+
+    def to_messages(self) -> list[BaseMessage]:
+        return [HumanMessage(self.text)]
+
+
+class ChatPromptValue(PromptValue):
+    """Messages, which a text model gets as a transcript."""
+
+    messages: Annotated[Sequence[BaseMessage], AnyKindOf(BaseMessage, message_from_fields, lists=1)]
+
+    @classmethod
+    def get_lc_namespace(cls) -> list[str]:
+        return ["langchain", "prompts", "chat"]
+
+    def to_string(self) -> str:
+        return get_buffer_string(self.messages)
+
+    def to_messages(self) -> list[BaseMessage]:
+        return list(self.messages)
+
+
+def _schema_of_every_kind(source: Any, handler: Any) -> Any:
+    from langchain_compat_core.messages.any_message import AnyMessage
+
+    return handler.generate_schema(Sequence[AnyMessage])
+
+
+class ChatPromptValueConcrete(ChatPromptValue):
+    """A `ChatPromptValue` whose schema spells out each kind of message."""
+
+    messages: Annotated[Sequence[BaseMessage], GetPydanticSchema(_schema_of_every_kind)]
+    type: Literal["ChatPromptValueConcrete"] = "ChatPromptValueConcrete"
+
+
+class ImageURL(TypedDict, total=False):
+    """Where an image is, and how closely a model should look at it."""
+
+    detail: Literal["auto", "low", "high"]
+    url: str
+
+
+class ImagePromptValue(PromptValue):
+    """An image."""
+
+    image_url: ImageURL
+    type: Literal["ImagePromptValue"] = "ImagePromptValue"
+
+    def to_string(self) -> str:
+        return self.image_url.get("url", "")
+
+    def to_messages(self) -> list[BaseMessage]:
+        return [HumanMessage([dict(self.image_url)])]

@@ -1,0 +1,1 @@
+"""Small helpers that the rest of the core, and its users, share."""
