@@ -27,7 +27,7 @@ def rename_callback_manager(values: Any) -> Any:
 
 
 class OldCallbackKeyword:
-    """Accepts `callback_manager=`, which `callbacks=` replaced in 0.0.154."""
+    """Accepts `callback_manager=`, the older spelling of `callbacks=`."""
 
     @model_validator(mode="before")
     @classmethod

@@ -1,0 +1,242 @@
+"""What completion models and chat models share."""
+
+from __future__ import annotations
+
+import builtins
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar
+
+from pydantic import Field, field_validator
+from typing_extensions import TypedDict
+
+from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
+from langchain_compat_core._support.listeners import anyone_hears
+from langchain_compat_core._support.old_calls import OldModelCalls
+from langchain_compat_core.callbacks.manager import AsyncCallbackManager, CallbackManager
+from langchain_compat_core.callbacks.scope import Callbacks
+from langchain_compat_core.globals import get_llm_cache, get_verbose
+from langchain_compat_core.outputs.llm_result import LLMResult
+from langchain_compat_core.prompt_values import ChatPromptValue, PromptValue, StringPromptValue
+from langchain_compat_core.runnables.base import Runnable, RunnableSerializable
+from langchain_compat_core.runnables.config import RunnableConfig, ensure_config
+from langchain_compat_core.runnables.traced import serialized_form
+
+if TYPE_CHECKING:
+    from langchain_compat_core.caches import BaseCache
+    from langchain_compat_core.messages.base import BaseMessage
+
+LanguageModelInput: TypeAlias = PromptValue | str | Sequence[Any]
+LanguageModelOutput: TypeAlias = "BaseMessage | str"
+LanguageModelLike: TypeAlias = Runnable[LanguageModelInput, Any]
+LanguageModelOutputVar = TypeVar("LanguageModelOutputVar")
+
+
+class LangSmithParams(TypedDict, total=False):
+    """What a model adds to the metadata of its runs."""
+
+    ls_provider: str
+    ls_model_name: str
+    ls_model_type: Literal["chat", "llm"]
+    ls_temperature: float | None
+    ls_max_tokens: int | None
+    ls_stop: list[str] | None
+
+
+_TRACED_SETTINGS: list[tuple[str, tuple[str, ...], Any]] = [
+    ("ls_model_name", ("model", "model_name"), str),
+    ("ls_temperature", ("temperature",), (int, float)),
+    ("ls_max_tokens", ("max_tokens",), int),
+]
+
+
+class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, LanguageModelOutputVar], ABC):
+    """A model that answers prompts, whether it takes text or messages."""
+
+    cache: Any = Field(default=None, exclude=True)
+    """A cache of its own; True to insist on the global one; False for none."""
+    verbose: bool = Field(default_factory=get_verbose, exclude=True, repr=False)
+    callbacks: Callbacks = Field(default=None, exclude=True)
+    callback_manager: Any = Field(default=None, exclude=True)
+    tags: list[str] | None = Field(default=None, exclude=True)
+    metadata: builtins.dict[str, Any] | None = Field(default=None, exclude=True)
+    custom_get_token_ids: Callable[[str], list[int]] | None = Field(default=None, exclude=True)
+
+    _model_type: ClassVar[Literal["chat", "llm"]] = "llm"
+
+    @field_validator("verbose", mode="before")
+    @classmethod
+    def _default_verbose(cls, verbose: bool | None) -> bool:
+        return get_verbose() if verbose is None else verbose
+
+    @property
+    def InputType(self) -> Any:
+        from langchain_compat_core.messages.utils import AnyMessage
+        from langchain_compat_core.prompt_values import ChatPromptValueConcrete
+
+        return str | StringPromptValue | ChatPromptValueConcrete | list[AnyMessage]
+
+    @abstractmethod
+    def generate_prompt(
+        self, prompts: list[PromptValue], stop: list[str] | None = None, callbacks: Callbacks = None, **kwargs: Any
+    ) -> LLMResult:
+        """Answer each prompt with one or more candidates."""
+
+    @abstractmethod
+    async def agenerate_prompt(
+        self, prompts: list[PromptValue], stop: list[str] | None = None, callbacks: Callbacks = None, **kwargs: Any
+    ) -> LLMResult: ...
+
+    def invoke(
+        self,
+        input: LanguageModelInput,
+        config: RunnableConfig | None = None,
+        *,
+        stop: list[str] | None = None,
+        **kwargs: Any,
+    ) -> LanguageModelOutputVar:
+        return run_sync(self._first_answer(SYNC, input, config, stop, kwargs))
+
+    async def ainvoke(
+        self,
+        input: LanguageModelInput,
+        config: RunnableConfig | None = None,
+        *,
+        stop: list[str] | None = None,
+        **kwargs: Any,
+    ) -> LanguageModelOutputVar:
+        return await self._first_answer(ASYNC, input, config, stop, kwargs)
+
+    async def _first_answer(
+        self, io: IO, input: Any, config: RunnableConfig | None, stop: Any, kwargs: builtins.dict[str, Any]
+    ) -> LanguageModelOutputVar:
+        arguments = {**run_arguments(ensure_config(config)), **kwargs}
+        result = await io.call(self, "generate_prompt", [self._convert_input(input)], stop=stop, **arguments)
+        first = result.generations[0][0]
+        answer: LanguageModelOutputVar = first.message if self._model_type == "chat" else first.text
+        return answer
+
+    def _convert_input(self, model_input: Any) -> PromptValue:
+        if isinstance(model_input, PromptValue):
+            return model_input
+        if isinstance(model_input, str):
+            return StringPromptValue(text=model_input)
+        from langchain_compat_core.messages.base import BaseMessage
+        from langchain_compat_core.messages.utils import convert_to_messages
+
+        if isinstance(model_input, (BaseMessage, Sequence)):
+            given = [model_input] if isinstance(model_input, BaseMessage) else model_input
+            return ChatPromptValue(messages=convert_to_messages(given))
+        raise ValueError(
+            f"Invalid input type {type(model_input)}. Must be a PromptValue, str, or list of BaseMessages."
+        )
+
+    def with_structured_output(self, schema: Any, **kwargs: Any) -> Runnable[LanguageModelInput, Any]:
+        raise NotImplementedError(f"{type(self).__name__} does not implement with_structured_output.")
+
+    # Describing the model
+
+    @property
+    def _llm_type(self) -> str:
+        return type(self).__name__
+
+    @property
+    def _identifying_params(self) -> Mapping[str, Any]:
+        return self.lc_attributes
+
+    def asdict(self) -> builtins.dict[str, Any]:
+        """Return the model's settings and its `_type`."""
+        return {**self._identifying_params, "_type": self._llm_type}
+
+    def dict(self, **kwargs: Any) -> builtins.dict[str, Any]:
+        return self.asdict()
+
+    def save(self, file_path: str | os.PathLike[str]) -> None:
+        """Write the model's settings, without its secrets, to a JSON or YAML file."""
+        from langchain_compat_core._support.saving import save_to_file
+
+        save_to_file(self, file_path)
+
+    def _get_invocation_params(self, stop: list[str] | None = None, **kwargs: Any) -> builtins.dict[str, Any]:
+        return {**self.dict(), "stop": stop, **kwargs}
+
+    def _get_ls_params(self, stop: list[str] | None = None, **kwargs: Any) -> LangSmithParams:
+        provider = type(self).__name__.removeprefix("Chat").removesuffix("Chat").removesuffix("LLM").lower()
+        params: Any = {"ls_provider": provider, "ls_model_type": self._model_type}
+        if stop:
+            params["ls_stop"] = stop
+        for key, names, kind in _TRACED_SETTINGS:
+            values = [kwargs.get(names[0]), *(getattr(self, name, None) for name in names)]
+            if found := [value for value in values if isinstance(value, kind)]:
+                params[key] = found[0]
+        return LangSmithParams(params)  # type: ignore[misc]
+
+    # Counting tokens
+
+    def get_token_ids(self, text: str) -> list[int]:
+        """Tokenize with `custom_get_token_ids`, or else estimate offline."""
+        from langchain_compat_core._support.tokens import estimate_token_ids
+
+        return (self.custom_get_token_ids or estimate_token_ids)(text)
+
+    def get_num_tokens(self, text: str) -> int:
+        return len(self.get_token_ids(text))
+
+    def get_num_tokens_from_messages(self, messages: list[BaseMessage], tools: Sequence[Any] | None = None) -> int:
+        from langchain_compat_core.messages.utils import get_buffer_string
+
+        return sum(self.get_num_tokens(get_buffer_string([message])) for message in messages)
+
+    # For the two kinds of model
+
+    def _cache_in_use(self) -> BaseCache | None:
+        if self.cache is None:
+            return get_llm_cache()
+        if self.cache is False:
+            return None
+        cache: BaseCache | None = get_llm_cache() if self.cache is True else self.cache
+        if cache is None:
+            raise ValueError("Asked to cache, but no cache is set: call `set_llm_cache`, or pass a cache or False.")
+        return cache
+
+    def _start_runs(
+        self,
+        io: IO,
+        inputs: list[Any],
+        stop: list[str] | None,
+        settings: builtins.dict[str, Any],
+        callbacks: Callbacks = None,
+        tags: list[str] | None = None,
+        metadata: builtins.dict[str, Any] | None = None,
+        run_name: str | None = None,
+        run_id: Any = None,
+        batch_size: int | None = None,
+    ) -> Any:
+        """Start one run for each input, on a sync or an async manager."""
+        kind = AsyncCallbackManager if io.is_async else CallbackManager
+        manager = kind.configure(callbacks, self.callbacks, self.verbose, tags, self.tags, metadata, self.metadata)
+        event = "on_chat_model_start" if self._model_type == "chat" else "on_llm_start"
+        if not manager.handlers or not anyone_hears(manager.handlers, event):
+            return getattr(manager, event)(None, inputs, run_id)
+        manager.add_metadata({**self._get_ls_params(stop=stop, **settings)})
+        return getattr(manager, event)(
+            serialized_form(self),
+            inputs,
+            run_id,
+            invocation_params=self._get_invocation_params(stop=stop, **settings),
+            options={"stop": stop},
+            name=run_name,
+            batch_size=batch_size or len(inputs),
+        )
+
+
+def run_arguments(config: RunnableConfig) -> dict[str, Any]:
+    """Spell a complete config as the keywords of `generate`."""
+    return {
+        "callbacks": config["callbacks"],
+        "tags": config["tags"],
+        "metadata": config["metadata"],
+        "run_name": config.get("run_name"),
+        "run_id": config.get("run_id"),
+    }

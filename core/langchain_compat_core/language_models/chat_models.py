@@ -1,0 +1,315 @@
+"""Chat models: messages in, a message out."""
+
+from __future__ import annotations
+
+import builtins
+import json
+import os
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
+from contextlib import aclosing
+from typing import Any, ClassVar, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from langchain_compat_core._support.io import ASYNC, IO, SYNC, iterate_in_thread, iterate_sync, run_sync
+from langchain_compat_core._support.old_calls import OldChatCalls
+from langchain_compat_core._support.signatures import overrides
+from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
+from langchain_compat_core.callbacks.scope import Callbacks
+from langchain_compat_core.language_models import replies
+from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_arguments
+from langchain_compat_core.language_models.runs import call_model, muted, report_failure, run_infos, sync_run
+from langchain_compat_core.load.dump import dumpd
+from langchain_compat_core.messages.ai import AIMessage, AIMessageChunk
+from langchain_compat_core.messages.base import BaseMessage
+from langchain_compat_core.outputs.chat_generation import (
+    ChatGeneration,
+    ChatGenerationChunk,
+    merge_chat_generation_chunks,
+)
+from langchain_compat_core.outputs.chat_result import ChatResult
+from langchain_compat_core.outputs.llm_result import LLMResult
+from langchain_compat_core.prompt_values import PromptValue
+from langchain_compat_core.runnables.base import Runnable
+from langchain_compat_core.runnables.config import RunnableConfig, ensure_config
+
+_Settings = builtins.dict[str, Any]
+_FOR_TRACING_ONLY = ("ls_structured_output_format", "structured_output_format")
+
+
+class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
+    """A chat model. Implement `_generate` and `_llm_type`, and `_stream` if it can stream."""
+
+    rate_limiter: Any = Field(default=None, exclude=True)
+    disable_streaming: bool | Literal["tool_calling"] = False
+    output_version: str | None = Field(default_factory=lambda: os.environ.get("LC_OUTPUT_VERSION"))
+    """With "v1", the content of answers is a list of standard blocks."""
+    profile: _Settings | None = Field(default=None, exclude=True)
+
+    _model_type: ClassVar[Literal["chat", "llm"]] = "chat"
+
+    @property
+    @abstractmethod
+    def _llm_type(self) -> str:
+        """The `_type` of this model in saved files."""
+
+    @abstractmethod
+    def _generate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult: ...
+
+    async def _agenerate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        run = sync_run(run_manager)
+        result: ChatResult = await ASYNC.blocking(call_model, self._generate, messages, stop, run, kwargs)
+        return result
+
+    def _stream(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> Iterator[ChatGenerationChunk]:
+        raise NotImplementedError
+
+    def _astream(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        return iterate_in_thread(iter(call_model(self._stream, messages, stop, sync_run(run_manager), kwargs)))
+
+    def _combine_llm_outputs(self, llm_outputs: list[_Settings | None]) -> _Settings:
+        return {}
+
+    @property
+    def OutputType(self) -> Any:
+        from langchain_compat_core.messages.utils import AnyMessage
+
+        return AnyMessage
+
+    def bind_tools(
+        self, tools: Sequence[Any], *, tool_choice: Any = None, **kwargs: Any
+    ) -> Runnable[LanguageModelInput, AIMessage]:
+        raise NotImplementedError(f"{type(self).__name__} does not implement bind_tools.")
+
+    def with_structured_output(
+        self, schema: Any, *, include_raw: bool = False, **kwargs: Any
+    ) -> Runnable[LanguageModelInput, Any]:
+        """Make the model answer in a schema, by offering that as its only tool."""
+        from langchain_compat_core.language_models.structured import structured_by_tool
+
+        if unknown := kwargs.keys() - {"method", "strict"}:
+            raise ValueError(f"Received unsupported arguments {sorted(unknown)}")
+        if not overrides(self, BaseChatModel, "bind_tools"):
+            raise NotImplementedError("with_structured_output is not implemented for this model.")
+        return structured_by_tool(self.bind_tools([schema], tool_choice="any"), schema, include_raw)
+
+    # Whole answers
+
+    def generate_prompt(
+        self, prompts: list[PromptValue], stop: list[str] | None = None, callbacks: Callbacks = None, **kwargs: Any
+    ) -> LLMResult:
+        return self.generate([prompt.to_messages() for prompt in prompts], stop=stop, callbacks=callbacks, **kwargs)
+
+    async def agenerate_prompt(
+        self, prompts: list[PromptValue], stop: list[str] | None = None, callbacks: Callbacks = None, **kwargs: Any
+    ) -> LLMResult:
+        conversations = [prompt.to_messages() for prompt in prompts]
+        return await self.agenerate(conversations, stop=stop, callbacks=callbacks, **kwargs)
+
+    def generate(
+        self,
+        messages: list[list[BaseMessage]],
+        stop: list[str] | None = None,
+        callbacks: Callbacks = None,
+        *,
+        tags: list[str] | None = None,
+        metadata: _Settings | None = None,
+        run_name: str | None = None,
+        run_id: UUID | None = None,
+        **kwargs: Any,
+    ) -> LLMResult:
+        """Answer each conversation: in turn, or all at once under async."""
+        return run_sync(self._converse(SYNC, messages, stop, (callbacks, tags, metadata, run_name, run_id), kwargs))
+
+    async def agenerate(
+        self,
+        messages: list[list[BaseMessage]],
+        stop: list[str] | None = None,
+        callbacks: Callbacks = None,
+        *,
+        tags: list[str] | None = None,
+        metadata: _Settings | None = None,
+        run_name: str | None = None,
+        run_id: UUID | None = None,
+        **kwargs: Any,
+    ) -> LLMResult:
+        return await self._converse(ASYNC, messages, stop, (callbacks, tags, metadata, run_name, run_id), kwargs)
+
+    async def _converse(
+        self, io: IO, conversations: list[list[BaseMessage]], stop: Any, labels: tuple[Any, ...], kwargs: _Settings
+    ) -> LLMResult:
+        kwargs = _for_the_model(kwargs)
+        runs = await io.wait(self._start_runs(io, conversations, stop, kwargs, *labels))
+        try:
+            if io.is_async and len(runs) > 1:
+                pairs = list(zip(conversations, runs, strict=True))
+                results = await io.map(lambda pair: self._reply(io, pair[0], stop, pair[1], kwargs), pairs)
+            else:
+                results = []
+                for messages, run in zip(conversations, runs, strict=True):
+                    results.append(await self._reply(io, messages, stop, run, kwargs))
+        except BaseException as error:
+            await report_failure(io, runs, error)
+            raise
+        if runs and runs[0].handlers:
+            for run, result in zip(runs, results, strict=True):
+                await io.wait(run.on_llm_end(LLMResult(generations=[result.generations], llm_output=result.llm_output)))
+        return LLMResult(
+            generations=[result.generations for result in results],
+            llm_output=self._combine_llm_outputs([result.llm_output for result in results]),
+            run=run_infos(runs) or None,
+        )
+
+    async def _reply(self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings) -> ChatResult:
+        cache = self._cache_in_use()
+        if cache is not None:
+            key = replies.cache_prompt(messages), self._get_llm_string(stop=stop, **kwargs)
+            if isinstance(cached := await io.call(cache, "lookup", *key), list):
+                return replies.from_cache(cached)
+        if self.rate_limiter is not None:
+            await io.call(self.rate_limiter, "acquire", blocking=True)
+        if self._should_stream(async_api=io.is_async, run_manager=run, **kwargs):
+            chunks = [chunk async for chunk in self._chunks(io, messages, stop, run, kwargs)]
+            result = replies.generate_from_stream(iter(chunks))
+        else:
+            result = await io.wait(call_model(io.method(self, "_generate"), messages, stop, run, kwargs))
+        replies.complete_result(result, run.run_id, self.output_version)
+        if cache is not None:
+            await io.call(cache, "update", *key, result.generations)
+        return result
+
+    def _get_llm_string(self, stop: list[str] | None = None, **kwargs: Any) -> str:
+        """Spell out the settings of a request, as the key of a cache."""
+        if not self.is_lc_serializable():
+            return str(sorted(self._get_invocation_params(stop=stop, **kwargs).items()))
+        model = json.dumps(replies.without_reprs(dumpd(self)), sort_keys=True, default=str)
+        return f"{model}---{sorted({**kwargs, 'stop': stop}.items())}"
+
+    # Streamed answers
+
+    def _should_stream(self, *, async_api: bool, run_manager: Any = None, **kwargs: Any) -> bool:
+        asked = kwargs.get("stream")
+        chosen = self.__dict__.get("streaming") if "streaming" in self.__pydantic_fields_set__ else None
+        handlers = run_manager.handlers if run_manager else ()
+        if not (asked or chosen is True or (handlers and any(hasattr(h, "tap_output_aiter") for h in handlers))):
+            return False
+        if chosen is False or ("stream" in kwargs and not asked):
+            return False
+        if self.disable_streaming is True or (self.disable_streaming == "tool_calling" and kwargs.get("tools")):
+            return False
+        return overrides(self, BaseChatModel, "_stream") or (async_api and overrides(self, BaseChatModel, "_astream"))
+
+    def stream(
+        self,
+        input: LanguageModelInput,
+        config: RunnableConfig | None = None,
+        *,
+        stop: list[str] | None = None,
+        **kwargs: Any,
+    ) -> Iterator[AIMessageChunk]:
+        return iterate_sync(self._tokens(SYNC, input, config, stop, kwargs))
+
+    def astream(
+        self,
+        input: LanguageModelInput,
+        config: RunnableConfig | None = None,
+        *,
+        stop: list[str] | None = None,
+        **kwargs: Any,
+    ) -> AsyncIterator[AIMessageChunk]:
+        return self._tokens(ASYNC, input, config, stop, kwargs)
+
+    async def _tokens(
+        self, io: IO, input: Any, config: RunnableConfig | None, stop: Any, kwargs: _Settings
+    ) -> AsyncIterator[Any]:
+        if not self._should_stream(async_api=io.is_async, **{**kwargs, "stream": True}):
+            yield await io.invoke(self, input, config, stop=stop, **kwargs)
+            return
+        messages, kwargs = self._convert_input(input).to_messages(), _for_the_model(kwargs)
+        [run] = await io.wait(self._start_runs(io, [messages], stop, kwargs, **run_arguments(ensure_config(config))))
+        kept: list[ChatGenerationChunk] = []
+        try:
+            if self.rate_limiter is not None:
+                await io.call(self.rate_limiter, "acquire", blocking=True)
+            async with aclosing(self._chunks(io, messages, stop, run, kwargs)) as chunks:
+                async for chunk in chunks:
+                    if run.handlers:
+                        kept.append(chunk)
+                    yield chunk.message
+        except BaseException as error:
+            await report_failure(io, [run], error, merge_chat_generation_chunks(kept))
+            raise
+        if run.handlers:
+            await io.wait(run.on_llm_end(LLMResult(generations=[[merge_chat_generation_chunks(kept)]])))
+
+    async def _chunks(
+        self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings
+    ) -> AsyncGenerator[ChatGenerationChunk, None]:
+        """Read `_stream`, give its chunks one id, report each, and mark the end."""
+        completer = replies.ChunkCompleter(run.run_id, self.output_version)
+        chunk = None
+        stream = call_model(io.method(self, "_stream"), messages, stop, muted(run), kwargs)
+        async with aclosing(io.iterate(stream)) as chunks:
+            async for chunk in chunks:
+                completer.complete(chunk)
+                if run.handlers:
+                    await io.wait(run.on_llm_new_token(chunk.message.content, chunk=chunk))
+                yield chunk
+        if chunk is None:
+            raise ValueError("No generation chunks were returned")
+        if (last := completer.closing_chunk(chunk)) is not None:
+            await io.wait(run.on_llm_new_token("", chunk=last))
+            yield last
+
+
+def _for_the_model(kwargs: _Settings) -> _Settings:
+    return {name: value for name, value in kwargs.items() if name not in _FOR_TRACING_ONLY} if kwargs else kwargs
+
+
+class SimpleChatModel(BaseChatModel):
+    """A chat model that answers with text. Implement `_call` and `_llm_type`."""
+
+    @abstractmethod
+    def _call(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> str: ...
+
+    def _generate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        text = call_model(self._call, messages, stop, run_manager, kwargs)
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(content=text))])

@@ -1,0 +1,288 @@
+"""Completion models: text in, text out."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import aclosing
+from typing import Any
+
+from langchain_compat_core._support.io import ASYNC, IO, SYNC, iterate_in_thread, iterate_sync, run_sync
+from langchain_compat_core._support.old_calls import OldLLMCalls
+from langchain_compat_core._support.signatures import overrides
+from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
+from langchain_compat_core.callbacks.scope import BaseCallbackManager
+from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_arguments
+from langchain_compat_core.language_models.runs import call_model, report_failure, run_infos, sync_run
+from langchain_compat_core.outputs.generation import Generation, GenerationChunk, merge_generation_chunks
+from langchain_compat_core.outputs.llm_result import LLMResult
+from langchain_compat_core.prompt_values import PromptValue
+from langchain_compat_core.runnables.base import Configs
+from langchain_compat_core.runnables.config import RunnableConfig, ensure_config, get_config_list
+
+
+class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
+    """A completion model that answers many prompts at once. Implement `_generate` and `_llm_type`."""
+
+    @property
+    @abstractmethod
+    def _llm_type(self) -> str:
+        """The `_type` of this model in saved files."""
+
+    @abstractmethod
+    def _generate(
+        self,
+        prompts: list[str],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> LLMResult: ...
+
+    async def _agenerate(
+        self,
+        prompts: list[str],
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> LLMResult:
+        result: LLMResult = await ASYNC.blocking(
+            call_model, self._generate, prompts, stop, sync_run(run_manager), kwargs
+        )
+        return result
+
+    def _stream(
+        self,
+        prompt: str,
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> Iterator[GenerationChunk]:
+        """Yield the answer in pieces, and report each to `run_manager`."""
+        raise NotImplementedError
+
+    def _astream(
+        self,
+        prompt: str,
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> AsyncIterator[GenerationChunk]:
+        return iterate_in_thread(iter(call_model(self._stream, prompt, stop, sync_run(run_manager), kwargs)))
+
+    @property
+    def OutputType(self) -> type[str]:
+        return str
+
+    def __str__(self) -> str:
+        return f"\033[1m{type(self).__name__}\033[0m\nParams: {self._identifying_params}"
+
+    def generate_prompt(
+        self, prompts: list[PromptValue], stop: list[str] | None = None, callbacks: Any = None, **kwargs: Any
+    ) -> LLMResult:
+        return self.generate([prompt.to_string() for prompt in prompts], stop=stop, callbacks=callbacks, **kwargs)
+
+    async def agenerate_prompt(
+        self, prompts: list[PromptValue], stop: list[str] | None = None, callbacks: Any = None, **kwargs: Any
+    ) -> LLMResult:
+        texts = [prompt.to_string() for prompt in prompts]
+        return await self.agenerate(texts, stop=stop, callbacks=callbacks, **kwargs)
+
+    def generate(
+        self,
+        prompts: list[str],
+        stop: list[str] | None = None,
+        callbacks: Any = None,
+        *,
+        tags: Any = None,
+        metadata: Any = None,
+        run_name: Any = None,
+        run_id: Any = None,
+        **kwargs: Any,
+    ) -> LLMResult:
+        """Answer each prompt. If `callbacks` is a list with an entry for each prompt, so are the labels."""
+        return run_sync(self._complete(SYNC, prompts, stop, (callbacks, tags, metadata, run_name, run_id), kwargs))
+
+    async def agenerate(
+        self,
+        prompts: list[str],
+        stop: list[str] | None = None,
+        callbacks: Any = None,
+        *,
+        tags: Any = None,
+        metadata: Any = None,
+        run_name: Any = None,
+        run_id: Any = None,
+        **kwargs: Any,
+    ) -> LLMResult:
+        return await self._complete(ASYNC, prompts, stop, (callbacks, tags, metadata, run_name, run_id), kwargs)
+
+    async def _complete(
+        self, io: IO, prompts: list[str], stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> LLMResult:
+        if not isinstance(prompts, list):
+            raise ValueError(
+                f"Argument 'prompts' is expected to be of type list[str], received argument of type {type(prompts)}."
+            )
+        each = _labels_for_each(labels, len(prompts))
+        cache = self._cache_in_use()
+        if cache is None:
+            return await self._ask(io, prompts, stop, each, kwargs)
+
+        # Unlike LangChain's, the key holds the call's own settings: another temperature is another request.
+        key = str(sorted(self._get_invocation_params(stop=stop, **kwargs).items()))
+        answers = [await io.call(cache, "lookup", prompt, key) for prompt in prompts]
+        missing = [index for index, answer in enumerate(answers) if not isinstance(answer, list)]
+        if not missing:
+            return LLMResult(generations=answers, llm_output={})
+        fresh = await self._ask(io, [prompts[i] for i in missing], stop, [each[i] for i in missing], kwargs)
+        for index, answer in zip(missing, fresh.generations, strict=True):
+            answers[index] = answer
+            await io.call(cache, "update", prompts[index], key, answer)
+        return LLMResult(generations=answers, llm_output=fresh.llm_output, run=fresh.run)
+
+    async def _ask(
+        self, io: IO, prompts: list[str], stop: Any, each: list[tuple[Any, ...]], kwargs: dict[str, Any]
+    ) -> LLMResult:
+        runs = []
+        for prompt, labels in zip(prompts, each, strict=True):
+            runs += await io.wait(self._start_runs(io, [prompt], stop, kwargs, *(*labels, len(prompts))))
+        try:
+            generate = io.method(self, "_generate")
+            result: LLMResult = await io.wait(call_model(generate, prompts, stop, runs[0] if runs else None, kwargs))
+        except BaseException as error:
+            await report_failure(io, runs, error)
+            raise
+        if any(run.handlers for run in runs):
+            for run, part in zip(runs, result.flatten(), strict=False):
+                await io.wait(run.on_llm_end(part))
+        result.run = run_infos(runs) or None
+        return result
+
+    async def _invoke_all(
+        self, io: IO, inputs: Sequence[Any], config: Configs, return_exceptions: bool, kwargs: dict[str, Any]
+    ) -> list[Any]:
+        """Batch by sending prompts together, `max_concurrency` at a time."""
+        if not inputs:
+            return []
+        configs = get_config_list(config, len(inputs))
+        size = configs[0].get("max_concurrency") or len(inputs)
+        outputs: list[Any] = []
+        for start in range(0, len(inputs), size):
+            group = [run_arguments(one) for one in configs[start : start + size]]
+            labels = {name: [arguments[name] for arguments in group] for name in group[0]}
+            try:
+                prompts = [self._convert_input(input) for input in inputs[start : start + size]]
+                result = await io.call(self, "generate_prompt", prompts, **labels, **kwargs)
+            except Exception as error:
+                if not return_exceptions:
+                    raise
+                outputs += [error] * len(group)
+            else:
+                outputs += [candidates[0].text for candidates in result.generations]
+        return outputs
+
+    def stream(
+        self,
+        input: LanguageModelInput,
+        config: RunnableConfig | None = None,
+        *,
+        stop: list[str] | None = None,
+        **kwargs: Any,
+    ) -> Iterator[str]:
+        return iterate_sync(self._tokens(SYNC, input, config, stop, kwargs))
+
+    def astream(
+        self,
+        input: LanguageModelInput,
+        config: RunnableConfig | None = None,
+        *,
+        stop: list[str] | None = None,
+        **kwargs: Any,
+    ) -> AsyncIterator[str]:
+        return self._tokens(ASYNC, input, config, stop, kwargs)
+
+    async def _tokens(
+        self, io: IO, input: Any, config: RunnableConfig | None, stop: Any, kwargs: dict[str, Any]
+    ) -> AsyncIterator[str]:
+        if not (overrides(self, BaseLLM, "_stream") or (io.is_async and overrides(self, BaseLLM, "_astream"))):
+            yield await io.invoke(self, input, config, stop=stop, **kwargs)
+            return
+        prompt = self._convert_input(input).to_string()
+        [run] = await io.wait(self._start_runs(io, [prompt], stop, kwargs, **run_arguments(ensure_config(config))))
+        kept: list[GenerationChunk] = []
+        try:
+            async with aclosing(
+                io.iterate(call_model(io.method(self, "_stream"), prompt, stop, run, kwargs))
+            ) as chunks:
+                async for chunk in chunks:
+                    if run.handlers or not kept:
+                        kept.append(chunk)
+                    yield chunk.text
+            if not kept:
+                raise ValueError("No generation chunks were returned")
+        except BaseException as error:
+            await report_failure(io, [run], error, merge_generation_chunks(kept))
+            raise
+        if run.handlers:
+            await io.wait(run.on_llm_end(LLMResult(generations=[[merge_generation_chunks(kept)]])))
+
+
+def _labels_for_each(labels: tuple[Any, ...], count: int) -> list[tuple[Any, ...]]:
+    """Give each prompt its callbacks, tags, metadata, run name and run id."""
+    callbacks, run_id = labels[0], labels[4]
+    one_each = (
+        isinstance(callbacks, list) and callbacks and isinstance(callbacks[0], (list, BaseCallbackManager, type(None)))
+    )
+    if not one_each and run_id is None:
+        return [labels] * count
+    ids = run_id if isinstance(run_id, list) else [run_id, *[None] * count][:count]
+    columns = [(value or [None] * count) if one_each else [value] * count for value in labels[:4]] + [ids]
+    for name, column in zip(("callbacks", "tags", "metadata", "run_name", "run_id"), columns, strict=True):
+        if not isinstance(column, list) or len(column) != count:
+            raise ValueError(f"{name} must be a list of the same length as prompts")
+    return list(zip(*columns, strict=True))
+
+
+class LLM(BaseLLM):
+    """A completion model that answers one prompt at a time. Implement `_call` and `_llm_type`."""
+
+    @abstractmethod
+    def _call(
+        self,
+        prompt: str,
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> str: ...
+
+    async def _acall(
+        self,
+        prompt: str,
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> str:
+        text: str = await ASYNC.blocking(call_model, self._call, prompt, stop, sync_run(run_manager), kwargs)
+        return text
+
+    def _generate(
+        self,
+        prompts: list[str],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> LLMResult:
+        return _as_result([call_model(self._call, prompt, stop, run_manager, kwargs) for prompt in prompts])
+
+    async def _agenerate(
+        self,
+        prompts: list[str],
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> LLMResult:
+        return _as_result([await call_model(self._acall, prompt, stop, run_manager, kwargs) for prompt in prompts])
+
+
+def _as_result(texts: list[str]) -> LLMResult:
+    return LLMResult(generations=[[Generation(text=text)] for text in texts])

@@ -1,0 +1,110 @@
+"""Finishing what a chat model returns: ids, metadata, standard blocks, and its form in a cache."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from typing import Any
+from uuid import UUID
+
+from langchain_compat_core.load.dump import dumps
+from langchain_compat_core.messages.ai import AIMessage, AIMessageChunk
+from langchain_compat_core.messages.base import BaseMessage
+from langchain_compat_core.outputs.chat_generation import (
+    ChatGeneration,
+    ChatGenerationChunk,
+    merge_chat_generation_chunks,
+)
+from langchain_compat_core.outputs.chat_result import ChatResult
+from langchain_compat_core.outputs.generation import Generation
+
+_ID_PREFIX = "lc_run--"
+
+
+def complete_result(result: ChatResult, run_id: UUID, output_version: str | None) -> None:
+    """Give each candidate's message an id, and all that is known about it as `response_metadata`."""
+    shared = result.llm_output if len(result.generations) == 1 else None
+    for index, generation in enumerate(result.generations):
+        message = generation.message
+        if message.id is None:
+            message.id = f"{_ID_PREFIX}{run_id}-{index}"
+        if shared or generation.generation_info:
+            known = {**(shared or {}), **(generation.generation_info or {}), **message.response_metadata}
+            message.response_metadata = known
+        if output_version == "v1":
+            generation.message = _with_standard_blocks(message)
+
+
+class ChunkCompleter:
+    """Does the same for the chunks of one stream."""
+
+    def __init__(self, run_id: UUID, output_version: str | None) -> None:
+        self._id = f"{_ID_PREFIX}{run_id}"
+        self._standard = output_version == "v1"
+        self._block_type, self._block_index = "", -1
+
+    def complete(self, chunk: ChatGenerationChunk) -> None:
+        fields = chunk.message.__dict__  # This runs for every token, and needs none of pydantic's assignment checks.
+        if fields["id"] is None:
+            fields["id"] = self._id
+        elif self._id.startswith(_ID_PREFIX):
+            self._id = fields["id"]
+        if chunk.generation_info:
+            fields["response_metadata"] = {**chunk.generation_info, **fields["response_metadata"]}
+        if self._standard:
+            chunk.message = message = _with_standard_blocks(chunk.message)
+            for block in message.content:  # Blocks with the same index merge when chunks are added.
+                if block["type"] != self._block_type:
+                    self._block_type, self._block_index = block["type"], self._block_index + 1
+                block.setdefault("index", self._block_index)
+
+    def closing_chunk(self, last: ChatGenerationChunk) -> ChatGenerationChunk | None:
+        """Return an empty chunk that marks the end, unless the model marked it."""
+        if not isinstance(last.message, AIMessageChunk) or last.message.chunk_position:
+            return None
+        empty: Any = "" if isinstance(last.message.content, str) else []
+        return ChatGenerationChunk(message=AIMessageChunk(content=empty, chunk_position="last", id=self._id))
+
+
+def _with_standard_blocks(message: Any) -> Any:
+    metadata = {**message.response_metadata, "output_version": "v1"}
+    return message.model_copy(update={"content": message.content_blocks, "response_metadata": metadata})
+
+
+def generate_from_stream(stream: Iterator[ChatGenerationChunk]) -> ChatResult:
+    """Join a stream into the result that `_generate` returns."""
+    from langchain_compat_core.messages.utils import message_chunk_to_message
+
+    whole = merge_chat_generation_chunks(list(stream))
+    if whole is None:
+        raise ValueError("No generations found in stream.")
+    message = message_chunk_to_message(whole.message)
+    return ChatResult(generations=[ChatGeneration(message=message, generation_info=whole.generation_info)])
+
+
+async def agenerate_from_stream(stream: AsyncIterator[ChatGenerationChunk]) -> ChatResult:
+    return generate_from_stream(iter([chunk async for chunk in stream]))
+
+
+def cache_prompt(messages: Sequence[BaseMessage]) -> str:
+    """Spell out a conversation without its ids, which differ between runs that are otherwise the same."""
+    return dumps([message.model_copy(update={"id": None}) if message.id else message for message in messages])
+
+
+def from_cache(generations: Sequence[Generation]) -> ChatResult:
+    """Rebuild a result. Some caches keep only the text of a chat answer."""
+    return ChatResult(
+        generations=[
+            generation
+            if isinstance(generation, ChatGeneration)
+            else ChatGeneration(message=AIMessage(content=generation.text), generation_info=generation.generation_info)
+            for generation in generations
+        ]
+    )
+
+
+def without_reprs(node: Any) -> Any:
+    """Drop the reprs from a dumped model: they hold memory addresses, which would defeat a stored cache."""
+    if not isinstance(node, dict):
+        return node
+    dropped = "repr" if node.get("type") == "not_implemented" else None
+    return {key: without_reprs(value) for key, value in node.items() if key != dropped}

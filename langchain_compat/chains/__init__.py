@@ -1,0 +1,1 @@
+"""Chains: calls with named inputs and outputs, and optional memory."""

@@ -1,0 +1,338 @@
+"""`Chain`, as 0.0.240 defined it, on a Runnable. `run`, `apply`, `__call__` and `invoke` all end in `_execute`."""
+
+from __future__ import annotations
+
+import builtins
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pydantic import BaseModel, Field, create_model, field_validator
+
+from langchain_compat import _seam
+from langchain_compat._seam import (
+    ASYNC,
+    IO,
+    SYNC,
+    AsyncCallbackManager,
+    CallbackManager,
+    Callbacks,
+    CompatModel,
+    OldCallbackKeyword,
+    RunnableSerializable,
+    accepts,
+    anyone_hears,
+    ensure_config,
+    get_verbose,
+    overrides,
+    run_sync,
+)
+from langchain_compat.protocols import AnyMemory
+
+if TYPE_CHECKING:
+    from langchain_compat._seam import AsyncCallbackManagerForChainRun, CallbackManagerForChainRun, RunnableConfig
+
+RUN_KEY = "__run"
+Values: TypeAlias = builtins.dict[str, Any]
+
+
+class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatModel, ABC):
+    """A call with named inputs and outputs. Implement `input_keys`, `output_keys` and `_call`."""
+
+    memory: AnyMemory | None = None
+    """Adds its variables to the inputs of each call, and is then told the outputs."""
+    callbacks: Callbacks = Field(default=None, exclude=True)
+    callback_manager: Any = Field(default=None, exclude=True)
+    verbose: bool = Field(default_factory=get_verbose)
+    tags: list[str] | None = None
+    metadata: Values | None = None
+
+    @field_validator("verbose", mode="before")
+    @classmethod
+    def _default_verbose(cls, verbose: bool | None) -> bool:
+        return get_verbose() if verbose is None else verbose
+
+    @property
+    @abstractmethod
+    def input_keys(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def output_keys(self) -> list[str]: ...
+
+    @abstractmethod
+    def _call(self, inputs: Values, run_manager: CallbackManagerForChainRun | None = None) -> Values:
+        """Do the chain's work. An override may leave out `run_manager`."""
+
+    async def _acall(self, inputs: Values, run_manager: AsyncCallbackManagerForChainRun | None = None) -> Values:
+        outputs: Values = await ASYNC.blocking(_call_body, self._call, inputs, run_manager and run_manager.get_sync())
+        return outputs
+
+    # Ways in
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Values:
+        return run_sync(self._execute(SYNC, input, ensure_config(config), **kwargs))
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Values:
+        return await self._execute(ASYNC, input, ensure_config(config), **kwargs)
+
+    def __call__(
+        self,
+        inputs: Any,
+        return_only_outputs: bool = False,
+        callbacks: Callbacks = None,
+        *,
+        tags: list[str] | None = None,
+        metadata: Values | None = None,
+        run_name: str | None = None,
+        include_run_info: bool = False,
+    ) -> Values:
+        """Run the chain on a dict, or on the value of its one input. Return the inputs and the outputs."""
+        config = _config(callbacks, tags, metadata, run_name)
+        return self.invoke(inputs, config, return_only_outputs=return_only_outputs, include_run_info=include_run_info)
+
+    async def acall(
+        self,
+        inputs: Any,
+        return_only_outputs: bool = False,
+        callbacks: Callbacks = None,
+        *,
+        tags: list[str] | None = None,
+        metadata: Values | None = None,
+        run_name: str | None = None,
+        include_run_info: bool = False,
+    ) -> Values:
+        config = _config(callbacks, tags, metadata, run_name)
+        return await self.ainvoke(
+            inputs, config, return_only_outputs=return_only_outputs, include_run_info=include_run_info
+        )
+
+    def run(
+        self,
+        *args: Any,
+        callbacks: Callbacks = None,
+        tags: list[str] | None = None,
+        metadata: Values | None = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Run the chain on one value or on keywords, and return its one output."""
+        key = self._run_output_key
+        return self(_run_input(args, kwargs), callbacks=callbacks, tags=tags, metadata=metadata)[key]
+
+    async def arun(
+        self,
+        *args: Any,
+        callbacks: Callbacks = None,
+        tags: list[str] | None = None,
+        metadata: Values | None = None,
+        **kwargs: Any,
+    ) -> Any:
+        key = self._run_output_key
+        return (await self.acall(_run_input(args, kwargs), callbacks=callbacks, tags=tags, metadata=metadata))[key]
+
+    def apply(self, input_list: list[Values], callbacks: Callbacks = None) -> list[Values]:
+        """Call the chain on each input in turn."""
+        return [self(inputs, callbacks=callbacks) for inputs in input_list]
+
+    async def aapply(self, input_list: list[Values], callbacks: Callbacks = None) -> list[Values]:
+        return [await self.acall(inputs, callbacks=callbacks) for inputs in input_list]
+
+    @property
+    def _run_output_key(self) -> str:
+        keys = self.output_keys
+        if len(keys) != 1:
+            raise ValueError(f"`run` not supported when there is not exactly one output key. Got {keys}.")
+        return keys[0]
+
+    # The one path
+
+    async def _execute(
+        self,
+        io: IO,
+        input: Any,
+        config: RunnableConfig,
+        return_only_outputs: bool = False,
+        include_run_info: bool = False,
+        **_: Any,
+    ) -> Values:
+        inputs = await io.call(self, "prep_inputs", input)
+        run = await io.wait(self._start_run(io, inputs, config))
+        try:
+            outputs = await io.wait(_call_body(io.method(self, "_call"), inputs, run))
+        except BaseException as error:
+            await io.wait(run.on_chain_error(error))
+            raise
+        # 0.0.240 checks the outputs and saves memory after on_chain_end, and handlers rely on that order.
+        if run.handlers:
+            await io.wait(run.on_chain_end(outputs))
+        result: Values = await io.call(self, "prep_outputs", inputs, outputs, return_only_outputs)
+        if include_run_info:
+            result[RUN_KEY] = _seam.RunInfo(run_id=run.run_id)
+        return result
+
+    def _start_run(self, io: IO, inputs: Values, config: RunnableConfig) -> Any:
+        manager = (AsyncCallbackManager if io.is_async else CallbackManager).configure(
+            config["callbacks"],
+            self.callbacks,
+            self.verbose,
+            config["tags"],
+            self.tags,
+            config["metadata"],
+            self.metadata,
+        )
+        if not manager.handlers or not anyone_hears(manager.handlers, "on_chain_start"):
+            return manager.on_chain_start(None, inputs, config.get("run_id"))
+        name = config.get("run_name") or self.get_name()
+        return manager.on_chain_start(self._described(), inputs, config.get("run_id"), name=name)
+
+    def _described(self) -> Any:
+        try:
+            return _seam.dumpd(self)
+        except Exception:  # A chain that cannot be described must still run.
+            return self.to_json_not_implemented()
+
+    # Before and after
+
+    def prep_inputs(self, inputs: Any) -> Values:
+        """Name a lone value, add the memory's variables, and check that no input is missing."""
+        named = self._named(inputs)
+        if self.memory is not None:
+            named = {**named, **self.memory.load_memory_variables(named)}
+        self._validate_inputs(named)
+        return named
+
+    async def aprep_inputs(self, inputs: Any) -> Values:
+        if not self._prefers_async("prep_inputs", "aload_memory_variables"):
+            return self.prep_inputs(inputs)
+        named = self._named(inputs)
+        if self.memory is not None:
+            named = {**named, **await ASYNC.call(self.memory, "load_memory_variables", named)}
+        self._validate_inputs(named)
+        return named
+
+    def prep_outputs(self, inputs: Values, outputs: Values, return_only_outputs: bool = False) -> Values:
+        """Check that no output is missing, and save the turn to memory."""
+        self._validate_outputs(outputs)
+        if self.memory is not None:
+            self.memory.save_context(inputs, outputs)
+        return outputs if return_only_outputs else {**inputs, **outputs}
+
+    async def aprep_outputs(self, inputs: Values, outputs: Values, return_only_outputs: bool = False) -> Values:
+        if not self._prefers_async("prep_outputs", "asave_context"):
+            return self.prep_outputs(inputs, outputs, return_only_outputs)
+        self._validate_outputs(outputs)
+        if self.memory is not None:
+            await ASYNC.call(self.memory, "save_context", inputs, outputs)
+        return outputs if return_only_outputs else {**inputs, **outputs}
+
+    def _prefers_async(self, hook: str, memory_method: str) -> bool:
+        """Async calls used the sync hooks until 0.1, so a subclass that overrides only those still gets them."""
+        if overrides(self, Chain, f"a{hook}"):
+            return self.memory is None or hasattr(self.memory, memory_method)
+        return hasattr(self.memory, memory_method) and not overrides(self, Chain, hook)
+
+    def _named(self, inputs: Any) -> Values:
+        if isinstance(inputs, builtins.dict):
+            return inputs
+        keys = set(self.input_keys)
+        if self.memory is not None:
+            keys.difference_update(self.memory.memory_variables)
+        if len(keys) != 1:
+            raise ValueError(
+                f"A single string input was passed in, but this chain expects multiple inputs ({keys}). "
+                "Call it with a dict that has a value for each."
+            )
+        return {keys.pop(): inputs}
+
+    def _validate_inputs(self, inputs: Values) -> None:
+        if missing := set(self.input_keys).difference(inputs):
+            raise ValueError(f"Missing some input keys: {missing}")
+
+    def _validate_outputs(self, outputs: Values) -> None:
+        if missing := set(self.output_keys).difference(outputs):
+            raise ValueError(f"Missing some output keys: {missing}")
+
+    # Describing and saving
+
+    def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
+        return _schema("ChainInput", self.input_keys)
+
+    def get_output_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
+        return _schema("ChainOutput", self.output_keys)
+
+    @property
+    def _chain_type(self) -> str:
+        raise NotImplementedError("Saving not supported for this chain type.")
+
+    def dict(self, **kwargs: Any) -> Values:
+        """Return the chain's fields as plain data, with its `_type` if it has one."""
+        fields = CompatModel.dict(self, **kwargs)
+        try:
+            return {**fields, "_type": self._chain_type}
+        except NotImplementedError:
+            return fields
+
+    def save(self, file_path: str | os.PathLike[str]) -> None:
+        """Write the chain, without its secrets, to a JSON or YAML file that `load_chain` reads."""
+        _seam.save_to_file(self, file_path)
+
+
+class FlowChain(Chain):
+    """A chain whose work is written once, in `_flow`, for both `_call` and `_acall`."""
+
+    @abstractmethod
+    async def _flow(self, io: IO, inputs: Values, run: Any) -> Values:
+        """Do the chain's work, awaiting only `io`. `run` is a sync or an async run manager, to match."""
+
+    def _call(self, inputs: Values, run_manager: CallbackManagerForChainRun | None = None) -> Values:
+        return run_sync(self._flow(SYNC, inputs, run_manager or _seam.CallbackManagerForChainRun.get_noop_manager()))
+
+    async def _acall(self, inputs: Values, run_manager: AsyncCallbackManagerForChainRun | None = None) -> Values:
+        if overrides(self, FlowChain, "_call") and not overrides(self, FlowChain, "_acall"):
+            return await super()._acall(inputs, run_manager)  # A subclass changed the work, and only for sync calls.
+        return await self._flow(ASYNC, inputs, run_manager or _seam.AsyncCallbackManagerForChainRun.get_noop_manager())
+
+
+async def call_chain(
+    io: IO, chain: Any, inputs: Any, callbacks: Callbacks, return_only_outputs: bool = False
+) -> Values:
+    """Call a chain that is part of another through `__call__` or `acall`, which its subclass may override."""
+    call = chain.acall if io.is_async else chain
+    outputs: Values = await io.wait(call(inputs, return_only_outputs=return_only_outputs, callbacks=callbacks))
+    return outputs
+
+
+def _call_body(body: Any, inputs: Values, run: Any) -> Any:
+    return body(inputs, run_manager=run) if accepts(body, "run_manager") else body(inputs)
+
+
+def _config(callbacks: Callbacks, tags: Any, metadata: Any, run_name: Any) -> RunnableConfig | None:
+    if callbacks is tags is metadata is run_name is None:
+        return None
+    return {"callbacks": callbacks, "tags": tags, "metadata": metadata, "run_name": run_name}
+
+
+def _run_input(args: tuple[Any, ...], kwargs: Values) -> Any:
+    forms = "`run` supported with either positional arguments or keyword arguments"
+    if not args:
+        if not kwargs:
+            raise ValueError(f"{forms}, but none were provided.")
+        return kwargs
+    if kwargs:
+        raise ValueError(f"{forms} but not both. Got args: {args} and kwargs: {kwargs}.")
+    if len(args) > 1:
+        raise ValueError("`run` supports only one positional argument.")
+    return args[0]
+
+
+def _schema(name: str, keys: Sequence[str]) -> type[BaseModel]:
+    # Aliases, because a key may be anything: `json`, `_private`, `two words`.
+    fields: Any = {
+        key if key.isidentifier() and key[0] != "_" and not hasattr(BaseModel, key) else f"field_{index}": (
+            Any,
+            Field(None, alias=key),
+        )
+        for index, key in enumerate(keys)
+    }
+    return create_model(name, **fields)  # type: ignore[no-any-return]

@@ -1,0 +1,220 @@
+"""`LLMChain`: fill a prompt, ask a model, parse the answer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ConfigDict, Field
+from typing_extensions import Self
+
+from langchain_compat import _seam
+from langchain_compat._seam import (
+    ASYNC,
+    IO,
+    SYNC,
+    BaseLanguageModel,
+    Callbacks,
+    StrOutputParser,
+    anyone_hears,
+    ensure_config,
+    run_sync,
+)
+from langchain_compat.chains.base import Chain, Values
+from langchain_compat.protocols import AnyModel, AnyParser, AnyPrompt
+
+if TYPE_CHECKING:
+    from langchain_compat._seam import (
+        AsyncCallbackManagerForChainRun,
+        CallbackManagerForChainRun,
+        LLMResult,
+        PromptValue,
+        Runnable,
+    )
+
+
+class LLMChain(Chain):
+    """Its inputs are the prompt's variables, and optionally `stop`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    prompt: AnyPrompt
+    llm: AnyModel
+    output_key: str = "text"
+    output_parser: AnyParser = Field(default_factory=StrOutputParser)
+    return_final_only: bool = True
+    """When false, the model's candidates are returned too, as `full_generation`."""
+    llm_kwargs: Values = Field(default_factory=dict)
+
+    @classmethod
+    def from_string(cls, llm: AnyModel, template: str) -> Self:
+        return cls(llm=llm, prompt=_seam.PromptTemplate.from_template(template))
+
+    @classmethod
+    def is_lc_serializable(cls) -> bool:
+        return True
+
+    @classmethod
+    def get_lc_namespace(cls) -> list[str]:
+        return ["langchain", "chains", "llm"] if cls is LLMChain else super().get_lc_namespace()
+
+    @property
+    def _chain_type(self) -> str:
+        return "llm_chain"
+
+    @property
+    def input_keys(self) -> list[str]:
+        return self.prompt.input_variables
+
+    @property
+    def output_keys(self) -> list[str]:
+        return [self.output_key] if self.return_final_only else [self.output_key, "full_generation"]
+
+    @property
+    def _run_output_key(self) -> str:
+        return self.output_key
+
+    def _call(self, inputs: Values, run_manager: CallbackManagerForChainRun | None = None) -> Values:
+        return self.create_outputs(self.generate([inputs], run_manager=run_manager))[0]
+
+    async def _acall(self, inputs: Values, run_manager: AsyncCallbackManagerForChainRun | None = None) -> Values:
+        return self.create_outputs(await self.agenerate([inputs], run_manager=run_manager))[0]
+
+    def predict(self, callbacks: Callbacks = None, **kwargs: Any) -> Any:
+        """Run the chain on keywords, and return the parsed answer."""
+        return self(kwargs, callbacks=callbacks)[self.output_key]
+
+    async def apredict(self, callbacks: Callbacks = None, **kwargs: Any) -> Any:
+        return (await self.acall(kwargs, callbacks=callbacks))[self.output_key]
+
+    def to_runnable(self) -> Runnable[Any, Any]:
+        """Return the modern pipe that sends the same requests. It gives the parsed answer, and streams tokens."""
+        from langchain_compat.chains.pipes import pipe_of
+
+        return pipe_of(self)
+
+    # The steps of a call
+
+    def prep_prompts(
+        self, input_list: list[Values], run_manager: CallbackManagerForChainRun | None = None
+    ) -> tuple[list[PromptValue], list[str] | None]:
+        """Fill the prompt for each input, and find the stop sequences that they share."""
+        prompts, stop = self._fill_prompts(input_list)
+        for text in self._prompt_reports(prompts, run_manager):
+            run_manager.on_text(text, end="\n", verbose=self.verbose)  # type: ignore[union-attr]
+        return prompts, stop
+
+    async def aprep_prompts(
+        self, input_list: list[Values], run_manager: AsyncCallbackManagerForChainRun | None = None
+    ) -> tuple[list[PromptValue], list[str] | None]:
+        prompts, stop = self._fill_prompts(input_list)
+        for text in self._prompt_reports(prompts, run_manager):
+            await run_manager.on_text(text, end="\n", verbose=self.verbose)  # type: ignore[union-attr]
+        return prompts, stop
+
+    def _fill_prompts(self, input_list: list[Values]) -> tuple[list[PromptValue], list[str] | None]:
+        prompt, prompts = self.prompt, []
+        stop = input_list[0].get("stop") if input_list else None
+        for inputs in input_list:
+            if inputs.get("stop", stop) != stop:
+                raise ValueError("If `stop` is present in any inputs, should be present in all.")
+            prompts.append(prompt.format_prompt(**{key: inputs[key] for key in prompt.input_variables}))
+        return prompts, stop
+
+    def _prompt_reports(self, prompts: list[PromptValue], run: Any) -> list[str]:
+        if run is None or not run.handlers or not anyone_hears(run.handlers, "on_text"):
+            return []
+        return ["Prompt after formatting:\n" + _seam.get_colored_text(p.to_string(), "green") for p in prompts]
+
+    def generate(self, input_list: list[Values], run_manager: CallbackManagerForChainRun | None = None) -> LLMResult:
+        """Ask the model about all inputs together, and return its answers unparsed."""
+        return run_sync(self._ask(SYNC, input_list, run_manager))
+
+    async def agenerate(
+        self, input_list: list[Values], run_manager: AsyncCallbackManagerForChainRun | None = None
+    ) -> LLMResult:
+        return await self._ask(ASYNC, input_list, run_manager)
+
+    async def _ask(self, io: IO, input_list: list[Values], run: Any) -> LLMResult:
+        prompts, stop = await io.call(self, "prep_prompts", input_list, run_manager=run)
+        callbacks, llm = run and run.get_child(), self.llm
+        if isinstance(llm, BaseLanguageModel):
+            result: LLMResult = await io.call(
+                llm, "generate_prompt", prompts, stop, callbacks=callbacks, **self.llm_kwargs
+            )
+            return result
+        # 0.3 always binds `stop`, and so erases the one that a bound model already has.
+        settings = self.llm_kwargs if stop is None else {"stop": stop, **self.llm_kwargs}
+        answers = await io.call(llm, "batch", prompts, {"callbacks": callbacks}, **settings)
+        return _seam.LLMResult(generations=[[_as_generation(answer)] for answer in answers])
+
+    def create_outputs(self, llm_result: LLMResult) -> list[Values]:
+        """Parse the model's answer to each input."""
+        outputs = []
+        for candidates in llm_result.generations:
+            output = {self.output_key: self.output_parser.parse_result(candidates)}
+            if not self.return_final_only:
+                output["full_generation"] = candidates
+            outputs.append(output)
+        return outputs
+
+    def _get_num_tokens(self, text: str) -> int:
+        return language_model_in(self.llm).get_num_tokens(text)
+
+    # Many inputs as one run
+
+    def apply(self, input_list: list[Values], callbacks: Callbacks = None) -> list[Values]:
+        """Answer all inputs in one call to the model. Memory plays no part, and only outputs are returned."""
+        return run_sync(self._apply(SYNC, input_list, callbacks))
+
+    async def aapply(self, input_list: list[Values], callbacks: Callbacks = None) -> list[Values]:
+        return await self._apply(ASYNC, input_list, callbacks)
+
+    async def _apply(self, io: IO, input_list: list[Values], callbacks: Callbacks) -> list[Values]:
+        run = await io.wait(self._start_run(io, {"input_list": input_list}, ensure_config({"callbacks": callbacks})))
+        try:
+            outputs = self.create_outputs(await io.call(self, "generate", input_list, run_manager=run))
+        except BaseException as error:
+            await io.wait(run.on_chain_error(error))
+            raise
+        await io.wait(run.on_chain_end({"outputs": outputs}))
+        return outputs
+
+    # With the prompt's own parser, which only these methods use
+
+    def predict_and_parse(self, callbacks: Callbacks = None, **kwargs: Any) -> Any:
+        return self._parse_by_prompt(self.predict(callbacks=callbacks, **kwargs))
+
+    async def apredict_and_parse(self, callbacks: Callbacks = None, **kwargs: Any) -> Any:
+        return self._parse_by_prompt(await self.apredict(callbacks=callbacks, **kwargs))
+
+    def apply_and_parse(self, input_list: list[Values], callbacks: Callbacks = None) -> list[Any]:
+        return self._parse_generation(self.apply(input_list, callbacks=callbacks))
+
+    async def aapply_and_parse(self, input_list: list[Values], callbacks: Callbacks = None) -> list[Any]:
+        return self._parse_generation(await self.aapply(input_list, callbacks=callbacks))
+
+    def _parse_by_prompt(self, text: Any) -> Any:
+        parser = getattr(self.prompt, "output_parser", None)
+        return text if parser is None else parser.parse(text)
+
+    def _parse_generation(self, generation: list[Values]) -> list[Any]:
+        if getattr(self.prompt, "output_parser", None) is None:
+            return generation
+        return [self._parse_by_prompt(outputs[self.output_key]) for outputs in generation]
+
+
+def _as_generation(answer: Any) -> Any:
+    if isinstance(answer, _seam.BaseMessage):
+        return _seam.ChatGeneration(message=answer)
+    return _seam.Generation(text=answer)
+
+
+def language_model_in(runnable: Any) -> BaseLanguageModel[Any]:
+    """Find the model inside a binding, a retry, a fallback, a branch or a configurable Runnable."""
+    inner = runnable
+    while not isinstance(inner, BaseLanguageModel):
+        fields = getattr(inner, "__dict__", {})
+        inner = next((fields[name] for name in ("bound", "runnable", "default") if name in fields), None)
+        if inner is None:
+            raise ValueError(f"Unable to extract BaseLanguageModel from llm_like object of type {type(runnable)}")
+    return inner
