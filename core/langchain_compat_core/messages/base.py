@@ -132,14 +132,13 @@ class ExampleFlag:
     """`example`, a field of human and AI messages up to 0.3. It is stored only when true."""
 
     __slots__ = ()
-    __pydantic_extra__: Any
 
     @property
-    def example(self) -> bool:
+    def example(self: Any) -> bool:
         return bool(self.__pydantic_extra__.get("example"))
 
     @example.setter
-    def example(self, value: bool) -> None:
+    def example(self: Any, value: bool) -> None:
         if value:
             self.__pydantic_extra__["example"] = value
         else:
