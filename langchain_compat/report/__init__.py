@@ -1,0 +1,1 @@
+"""Comparing requests and other JSON, and showing what differs."""
