@@ -1,0 +1,156 @@
+"""`langchain-compat run`: old code under the hook, in this process, as `python` would run it."""
+
+from __future__ import annotations
+
+import argparse
+import atexit
+import builtins
+import os
+import pkgutil
+import runpy
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from importlib.machinery import SourceFileLoader, SourcelessFileLoader
+from types import ModuleType, TracebackType
+
+from langchain_compat._seam import MissingPackageError, SettingError
+from langchain_compat.cli.errors import FINE, UsageError
+from langchain_compat.errors import MissingKeyError
+from langchain_compat.hook.children import hook_environment
+from langchain_compat.hook.installer import install
+
+_ONE_LINERS = (MissingKeyError, MissingPackageError, SettingError)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [--offline] (SCRIPT | -m MODULE) [ARG ...]"
+    parser.add_argument("--offline", action="store_true", help="answer OpenAI requests from a stand-in on loopback")
+    parser.add_argument("-m", dest="is_module", action="store_true", help="run a module instead of a script")
+    parser.add_argument("program", nargs=argparse.REMAINDER, help="the script or module, and its arguments")
+
+
+def main(args: argparse.Namespace) -> int:
+    program = args.program[args.program[:1] == ["--"] :]
+    if not program:
+        raise UsageError("name a script, or a module after -m: langchain-compat run app.py")
+    if not (sys.flags.isolated or getattr(sys.flags, "safe_path", False)):
+        del sys.path[0]  # Python put our own folder there.
+    try:
+        install()
+    except (ImportError, SettingError) as error:
+        raise UsageError(str(error)) from None
+    start = _module(program[0]) if args.is_module else _script(program[0])
+    sys.argv[:] = ["-m", *program[1:]] if args.is_module else program
+    os.environ.update(hook_environment())
+    if args.offline:
+        _start_stand_in()
+    main_module = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main_module).update(__builtins__=builtins, __annotations__={})
+    try:
+        start(main_module)
+    except SystemExit:
+        raise
+    except BaseException as error:
+        _report(error)
+        if isinstance(error, KeyboardInterrupt):
+            raise _silent_interrupt() from None
+        return 1
+    return FINE
+
+
+def _module(name: str) -> Callable[[ModuleType], None]:
+    _put_first(os.getcwd())
+
+    def start(_: ModuleType) -> None:
+        _run_as_main(name, True, f"check the name, and run from the folder that holds {name.partition('.')[0]}")
+
+    return start
+
+
+def _script(script: str) -> Callable[[ModuleType], None]:
+    path = os.path.join(os.getcwd(), script)
+    if os.path.exists(path) and pkgutil.get_importer(path) is not None:  # A folder or a zip file.
+        sys.path.insert(0, path)
+        return lambda _: _run_as_main("__main__", False, "name a script, or add a __main__.py")
+    try:
+        source = sys.stdin.buffer.read() if script == "-" else _read(path)
+    except OSError as error:
+        raise UsageError(f"cannot open {script}: {error.strerror}; give the path of a Python script") from None
+    path = "<stdin>" if script == "-" else path
+    _put_first("" if script == "-" else os.path.dirname(os.path.realpath(path)))
+
+    def start(module: ModuleType) -> None:
+        loader = (SourcelessFileLoader if path.endswith(".pyc") else SourceFileLoader)("__main__", path)
+        vars(module).update(__file__=path, __cached__=None, __loader__=loader)
+        code = loader.get_code("__main__") if path.endswith(".pyc") else None
+        exec(code or compile(source, path, "exec", dont_inherit=True), vars(module))
+
+    return start
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _put_first(folder: str) -> None:
+    if not (sys.flags.isolated or getattr(sys.flags, "safe_path", False)):
+        sys.path.insert(0, folder)
+
+
+def _run_as_main(name: str, set_argv: bool, fix: str) -> None:
+    try:
+        # What `python -m` itself calls. The public `run_module` would take `__main__` away before exit handlers run.
+        runpy._run_module_as_main(name, set_argv)  # type: ignore[attr-defined]
+    except SystemExit as exit_:
+        if isinstance(exit_.__context__, runpy._Error):  # type: ignore[attr-defined]
+            raise _NotRunnable(f"{exit_.__context__}; {fix}") from None
+        raise
+
+
+class _NotRunnable(UsageError):
+    """Told apart from a `UsageError` of the program's own."""
+
+
+def _start_stand_in() -> None:
+    from langchain_compat.standin.server import StandIn
+
+    stack = ExitStack()
+    os.environ.update(stack.enter_context(StandIn()).environment())
+    owner = os.getpid()
+    # The program's threads and exit handlers outlive its last line, and a forked child must leave the server alone.
+    atexit.register(lambda: os.getpid() == owner and stack.close())
+
+
+def _report(error: BaseException) -> None:
+    if isinstance(error, _NotRunnable):
+        raise error
+    cause = next((cause for cause in _wrapped_in(error) if isinstance(cause, _ONE_LINERS)), None)
+    if cause is not None:
+        raise UsageError(" ".join(str(cause).split()))
+    error.__traceback__ = _without_our_frames(error.__traceback__)
+    sys.excepthook(type(error), error, error.__traceback__)
+
+
+def _wrapped_in(error: BaseException) -> Iterator[BaseException]:
+    """Yield an error, and those that pydantic caught in validators to make it."""
+    yield error
+    if type(error).__name__ == "ValidationError" and type(error).__module__.startswith("pydantic"):
+        for fault in getattr(error, "errors", list)():
+            if isinstance(inner := fault.get("ctx", {}).get("error"), BaseException):
+                yield from _wrapped_in(inner)
+
+
+def _without_our_frames(traceback: TracebackType | None) -> TracebackType | None:
+    while traceback and traceback.tb_frame.f_globals is globals():
+        traceback = traceback.tb_next
+    return traceback
+
+
+class _Interrupted(BaseException):
+    pass
+
+
+def _silent_interrupt() -> BaseException:
+    return SystemExit(130)

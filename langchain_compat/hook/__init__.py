@@ -1,0 +1,1 @@
+"""How old import paths reach today's code."""

@@ -1,0 +1,99 @@
+"""The finder, as it serves `langchain_compat` always, and LangChain's own packages under the hook."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from langchain_compat import _seam
+from langchain_compat._seam import UNSERVED, ServedPackage, TableFinder, mode
+from langchain_compat.hook.locate import locate
+from langchain_compat.hook.placeholders import Placeholder
+from langchain_compat.hook.resolve import is_being_forwarded, load
+from langchain_compat_mapping import paths
+
+# The releases whose behaviour we follow, for code that checks a version.
+VERSIONS = {
+    "langchain": "0.3.30",
+    "langchain_classic": "1.1.0",
+    "langchain_community": "0.3.31",
+    "langchain_core": "1.9.6",
+    "langchain_openai": "0.3.35",
+    "langchain_text_splitters": "0.3.11",
+}
+
+
+def _global(name: str) -> property:
+    replaced: list[Any] = []
+
+    def read(_: ModuleType) -> Any:
+        return getattr(_seam, f"get_{name}")()
+
+    def write(module: ModuleType, value: Any) -> None:
+        replaced[:] = [read(module)]
+        getattr(_seam, f"set_{name}")(value)
+
+    def undo(module: ModuleType) -> None:  # mock.patch ends with `del`.
+        if replaced:
+            write(module, replaced[0])
+
+    return property(read, write, undo)
+
+
+class RootPackage(ServedPackage):
+    """`langchain`, where assigning to three attributes changed the global settings."""
+
+    verbose = _global("verbose")
+    debug = _global("debug")
+    llm_cache = _global("llm_cache")
+
+
+class CompatFinder(TableFinder):
+    def value_of(self, module: ModuleType, name: str) -> Any:
+        path = module.__name__
+        if paths.symbol_at(path, name) is None or is_being_forwarded(path, name):
+            return UNSERVED
+        value = load(locate(path, name))
+        if not isinstance(value, Placeholder):  # A notebook may install the package and import again.
+            vars(module)[name] = value
+        return value
+
+    def dunder_of(self, module: str, name: str) -> Any:
+        if (module, name) == ("langchain_compat", "__version__"):
+            from importlib.metadata import version
+
+            return version("langchain-compat")
+        return VERSIONS.get(module, UNSERVED) if name == "__version__" else UNSERVED
+
+    def complete(self, module: ModuleType) -> None:
+        super().complete(module)
+        if paths.listed_as(module.__name__) == "langchain" and type(module) in (ModuleType, ServedPackage):
+            module.__class__ = RootPackage
+
+
+class LangChainFinder(CompatFinder):
+    def find_existing(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        return None if mode.ignores_installed() else super().find_existing(name, path)
+
+    def names_of(self, module: str, *, starred: bool) -> list[str]:
+        # Only `langchain` lost its content in 1.0. To list more in other real packages would only slow today's code.
+        package = paths.package_of(module)
+        if package != "langchain" and _seam.HOSTED and mode.package_folder(package):
+            return []
+        return super().names_of(module, starred=starred)
+
+    def complete(self, module: ModuleType) -> None:
+        package, namespace = paths.package_of(module.__name__), vars(module)
+        if package == "langchain" and "__all__" in namespace:
+            namespace["__all__"] = sorted({*namespace["__all__"], *self.names_of(module.__name__, starred=True)})
+        super().complete(module)
+        if package == "langchain_core" and "__file__" in namespace and (graft := grafts()):
+            graft.after_import(module)
+
+
+def grafts() -> Any:
+    from importlib import import_module, util
+
+    return util.find_spec("langchain_compat.hook.grafts") and import_module("langchain_compat.hook.grafts")

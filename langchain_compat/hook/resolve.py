@@ -1,0 +1,109 @@
+"""From what an old name is to the object itself."""
+
+from __future__ import annotations
+
+import importlib
+from contextvars import ContextVar
+from typing import Any
+
+from langchain_compat import _seam
+from langchain_compat._seam import UNSERVED, defined_in, import_foreign, mode
+from langchain_compat.hook.locate import Candidate, Kind, Location, locate, locate_symbol
+from langchain_compat.hook.placeholders import Placeholder, placeholder
+from langchain_compat_mapping import paths
+
+_prompts: dict[str, Any] = {}
+_placeholders: dict[tuple[str, str], Placeholder] = {}
+_asking: ContextVar[tuple[Candidate, ...]] = ContextVar("asking", default=())
+
+
+def resolve(module: str, name: str) -> Any:
+    """Return what `from module import name` gives under the hook where no real package has it. Needs no hook."""
+    location = locate(module, name)
+    if location.kind in (Kind.UNKNOWN, Kind.MODULE):
+        raise ImportError(f"no LangChain release defines {name!r} in {module!r}", name=module)
+    return load(location)
+
+
+def load(location: Location) -> Any:
+    """Return the object at a location, or a placeholder if its package is absent."""
+    kind, name, home, _, symbol = location
+    if kind is Kind.OURS and home:
+        return defined_in(home, name)
+    if kind is Kind.CORE and home and symbol:
+        return _from_core(symbol, home)
+    if kind is Kind.PROMPT:
+        return _prompts.get(location.key) or _prompts.setdefault(location.key, _seam.default_prompt(location.key))
+    if kind is Kind.FOREIGN and home:
+        return _foreign(location, home)
+    return _forwarded(location)
+
+
+def is_being_forwarded(module: str, name: str) -> bool:
+    """Whether we are the ones who ask a real module for this name, and so must not supply it."""
+    return Candidate(module, name) in _asking.get()
+
+
+def _from_core(symbol: paths.Symbol, home: str) -> Any:
+    if _seam.HOSTED and not home.startswith(paths.SUPPORT):
+        real = symbol.today if paths.package_of(symbol.today or "") == "langchain_core" else None
+        real = real or paths.real_core_module(symbol.name)
+        if real and (value := _from_real(Candidate(real, symbol.name))) is not UNSERVED:
+            return value
+        if (legacy := locate_symbol(symbol)).kind is Kind.OURS:
+            return load(legacy)
+    return defined_in(home, symbol.name)
+
+
+def _foreign(location: Location, source: str) -> Any:
+    try:
+        return import_foreign(location.symbol or paths.Symbol(location.name, source, "foreign"))
+    except (ImportError, AttributeError) as error:
+        package = paths.package_of(source)
+        return _missing(location, package, f"LangChain only re-exported {location.name or source}: {error}")
+
+
+def _forwarded(location: Location) -> Any:
+    name, broken = location.name, None
+    for candidate in location.candidates:
+        try:
+            if (value := _from_real(candidate)) is not UNSERVED:
+                return value
+        except ImportError as error:
+            broken = broken or (candidate.package, f"{name} is in {candidate.package}, which fails to import: {error}")
+    if broken:
+        return _missing(location, *broken)
+    if not location.candidates:
+        package = "langchain-community" if location.kind is Kind.INTEGRATION else "langchain-classic"
+        reason = f"{name} was removed from LangChain, and neither langchain-compat nor {package} has it; replace it"
+        return _missing(location, package, reason)
+    best = location.candidates[0]
+    lacking = " is not implemented by langchain-compat, and" * (location.kind is Kind.NOT_IMPLEMENTED)
+    if mode.ignores_installed() and paths.package_of(best.module) in paths.PACKAGES:
+        fix = "unset LANGCHAIN_COMPAT_CORE and run: pip install"
+    else:
+        fix = "run: pip install -U" if mode.package_folder(paths.package_of(best.module)) else "run: pip install"
+    return _missing(location, best.package, f"{name}{lacking} needs {best.package}; {fix} {best.package}")
+
+
+def _from_real(candidate: Candidate) -> Any:
+    """Take a name from a package that is really installed, or return `UNSERVED`."""
+    package = paths.package_of(candidate.module)
+    if mode.package_folder(package) is None or (package in paths.PACKAGES and not _seam.HOSTED):
+        return UNSERVED
+    try:
+        module = importlib.import_module(candidate.module)
+    except ModuleNotFoundError as error:
+        if f"{candidate.module}.".startswith(f"{error.name}."):
+            return UNSERVED
+        raise
+    token = _asking.set((*_asking.get(), candidate))
+    try:
+        return getattr(module, candidate.name, UNSERVED)
+    finally:
+        _asking.reset(token)
+
+
+def _missing(location: Location, package: str, reason: str) -> Placeholder:
+    module, _, name = location.key.rpartition(":")
+    return _placeholders.setdefault((location.key, reason), placeholder(module, name or package, package, reason))

@@ -1,0 +1,29 @@
+"""`pytest --langchain-compat` runs an old test suite under the hook. Without the flag, this plugin changes nothing."""
+
+from __future__ import annotations
+
+import os
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("langchain-compat").addoption(
+        "--langchain-compat", action="store_true", help="serve LangChain's old import paths, as `langchain-compat run`"
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    # This early, because a conftest.py may import langchain.
+    if not early_config.known_args_namespace.langchain_compat:
+        return
+    from langchain_compat._seam import SettingError
+    from langchain_compat.hook.children import hook_environment
+    from langchain_compat.hook.installer import install
+
+    try:
+        install()
+    except (ImportError, SettingError) as error:
+        raise pytest.UsageError(f"--langchain-compat: {error}") from None
+    os.environ.update(hook_environment())
