@@ -32,7 +32,6 @@ class Module:
     defined: dict[str, str] = field(default_factory=dict)  # To "class", "function" or "value".
     imported: dict[str, Place] = field(default_factory=dict)
     renamed: dict[str, Place] = field(default_factory=dict)  # `B = A` and `import A as B`; also in `defined`.
-    successors: dict[str, str] = field(default_factory=dict)  # What a deprecation says to import instead.
     starred: list[str] = field(default_factory=list)
     exports: set[str] | None = None
 
@@ -103,10 +102,6 @@ def read_module(path: Path, name: str) -> Module:
             for inner in ast.walk(node):
                 if isinstance(inner, ast.ImportFrom):
                     take(inner)
-        for decorator in getattr(node, "decorator_list", ()):
-            for keyword in getattr(decorator, "keywords", ()):
-                if keyword.arg == "alternative_import" and isinstance(keyword.value, ast.Constant):
-                    module.successors[node.name] = keyword.value.value
         for target in assigned(node):
             if target == "__all__":
                 strings = (item.value for item in ast.walk(node.value) if isinstance(item, ast.Constant))
@@ -126,6 +121,7 @@ class Release:
     """The LangChain packages in one site-packages folder."""
 
     def __init__(self, site: Path) -> None:
+        self.site = site
         self.modules: dict[str, Module] = {}
         for path in sorted(path for package in PACKAGES for path in (site / package).rglob("*.py")):
             parts = path.relative_to(site).with_suffix("").parts
@@ -158,3 +154,10 @@ class Release:
                 return place if place.name in module.defined else None
             place = module.imported[place.name]
         return place._replace(module="pydantic.v1") if "pydantic_v1" in place.module else place
+
+    def serial_ids(self) -> dict[str, str]:
+        """Return the release's own maps from `lc` id to class path, Python's and JavaScript's, as dotted names."""
+        path = self.site / "langchain_core" / "load" / "mapping.py"
+        body = ast.parse(path.read_bytes()).body if path.exists() else []
+        tables = [ast.literal_eval(node.value) for node in body if isinstance(getattr(node, "value", None), ast.Dict)]
+        return {".".join(key): ".".join(value) for table in tables for key, value in table.items()}

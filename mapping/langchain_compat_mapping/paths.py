@@ -19,13 +19,13 @@ PACKAGES = (
     "langchain_openai",
     "langchain_text_splitters",
 )
-CORE = "langchain_compat_core"
+LEGACY, CORE = "langchain_compat", "langchain_compat_core"
 SUPPORT = "langchain_compat_core._support."
 PARTNERS = "langchain_compat.partners."
 NOTHING = "-"
 
 MODULES, SYMBOLS, HOMES = Table("modules.tsv"), Table("symbols.tsv"), Table("homes.tsv")
-_LISTED_AS = {"langchain_classic": "langchain", "langchain_compat": "langchain", CORE: "langchain_core"}
+_LISTED_AS = {"langchain_classic": "langchain", LEGACY: "langchain", CORE: "langchain_core"}
 
 
 class Symbol(NamedTuple):
@@ -100,7 +100,7 @@ def home_of(symbol: Symbol, *, core: bool) -> str | None:
 
     Homes match by name. Where LangChain gave one name to several things, a home belongs to the nearest of them.
     """
-    homes = [home for home in homes_named(symbol.name) if (package_of(home) == CORE) == core]
+    homes = [home for home in homes_named(symbol.name) if (package_of(home) != LEGACY) == core]
     if not homes or symbol.kind == "foreign":
         return None
     rivals = [rival for rival in symbols_named(symbol.name) if rival.kind != "foreign"]
@@ -136,7 +136,7 @@ def _owners(home: str, rivals: list[Symbol]) -> list[Symbol]:
 
     if home.startswith(PARTNERS):
         return of("langchain_openai")
-    if package_of(home) == CORE:
+    if package_of(home) != LEGACY:
         rivals = of("langchain_core") if home.startswith(SUPPORT) else of("langchain_core") or rivals
     best = max((nearness(rival.origin, home) for rival in rivals), default=0)
     nearest = [rival for rival in rivals if nearness(rival.origin, home) == best]
