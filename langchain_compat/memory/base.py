@@ -1,0 +1,84 @@
+"""The interface between a chain and what it remembers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from langchain_compat._seam import ASYNC, CompatModel, Serializable
+from langchain_compat.memory.pickles import restore_pickled
+
+_HAVE_ASYNC_TWINS = (
+    "load_memory_variables",
+    "save_context",
+    "clear",
+    "buffer",
+    "buffer_as_str",
+    "buffer_as_messages",
+    "prune",
+    "predict_new_summary",
+)
+
+
+class BaseMemory(Serializable, CompatModel, ABC):
+    """Adds variables to a chain's inputs before each call, and is told the outcome after it.
+
+    A subclass may override only the sync form of a method: async callers then run that form in a thread.
+    """
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        for name in _HAVE_ASYNC_TWINS:
+            if _outdates_our_twin(cls, name):
+                setattr(cls, f"a{name}", _threaded_twin(name))
+
+    @property
+    @abstractmethod
+    def memory_variables(self) -> list[str]:
+        """The keys that `load_memory_variables` returns."""
+
+    @abstractmethod
+    def load_memory_variables(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        """Return what to add to these inputs."""
+
+    @abstractmethod
+    def save_context(self, inputs: dict[str, Any], outputs: dict[str, Any]) -> None:
+        """Remember one call."""
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Forget everything."""
+
+    async def aload_memory_variables(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        return await ASYNC.blocking(self.load_memory_variables, inputs)
+
+    async def asave_context(self, inputs: dict[str, Any], outputs: dict[str, Any]) -> None:
+        await ASYNC.blocking(self.save_context, inputs, outputs)
+
+    async def aclear(self) -> None:
+        await ASYNC.blocking(self.clear)
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        restore_pickled(self, state)
+
+
+def _outdates_our_twin(cls: type, name: str) -> bool:
+    """Say whether `name` was overridden after we wrote its async twin, which would then skip the override."""
+    overridden = False
+    for base in cls.__mro__:
+        if f"a{name}" in vars(base):
+            return overridden and base is not BaseMemory and base.__module__.startswith("langchain_compat.")
+        overridden = overridden or name in vars(base)
+    return False
+
+
+def _threaded_twin(name: str) -> Callable[..., Awaitable[Any]]:
+    async def twin(self: BaseMemory, *args: Any, **kwargs: Any) -> Any:
+        def call() -> Any:
+            member = getattr(self, name)
+            return member(*args, **kwargs) if callable(member) else member
+
+        return await ASYNC.blocking(call)
+
+    return twin

@@ -1,0 +1,120 @@
+"""What the histories in files and on servers share."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from typing_extensions import Self
+
+from langchain_compat._seam import ASYNC, IO, BaseChatMessageHistory, BaseMessage, message_to_dict, messages_from_dict
+from langchain_compat.memory.utils import get_buffer_string
+
+
+class DamagedHistoryError(ValueError):
+    """A store holds something other than messages. It was left as it is."""
+
+
+class StoredHistory(BaseChatMessageHistory):
+    """A history that saves several messages whole or not at all, and can read its end alone.
+
+    Beside the messages, where old releases do not look, it keeps one note: the summary that a memory made of them.
+    """
+
+    @abstractmethod
+    def _read_from(self, start: int) -> list[BaseMessage]:
+        """Return `messages[start:]`."""
+
+    @abstractmethod
+    def _append_whole(self, messages: Sequence[BaseMessage]) -> None: ...
+
+    @abstractmethod
+    def _read_note(self) -> str | None: ...
+
+    @abstractmethod
+    def _write_note(self, note: str) -> None: ...
+
+    async def _off_loop(self, name: str, *args: Any) -> Any:
+        """Call one of the sync methods for an async caller."""
+        return await ASYNC.blocking(getattr(self, name), *args)
+
+    async def _perform(self, io: IO, name: str, *args: Any) -> Any:
+        return await self._off_loop(name, *args) if io.is_async else getattr(self, name)(*args)
+
+    @property
+    def messages(self) -> list[BaseMessage]:  # type: ignore[override]
+        """A fresh list of all the messages. Editing it does not change the store."""
+        return self._read_from(0)
+
+    def get_messages(self) -> list[BaseMessage]:
+        return self.messages
+
+    def add_message(self, message: BaseMessage) -> None:
+        self._append_whole([message])
+
+    def add_messages(self, messages: Sequence[BaseMessage]) -> None:
+        if type(self).add_message is not StoredHistory.add_message:
+            for message in messages:
+                self.add_message(message)
+        elif batch := list(messages):
+            self._append_whole(batch)
+
+    async def aget_messages(self) -> list[BaseMessage]:
+        messages: list[BaseMessage] = await self._off_loop("get_messages")
+        return messages
+
+    async def aadd_message(self, message: BaseMessage) -> None:
+        await self._off_loop("add_message", message)
+
+    async def aadd_messages(self, messages: Sequence[BaseMessage]) -> None:
+        await self._off_loop("add_messages", messages)
+
+    async def aclear(self) -> None:
+        await self._off_loop("clear")
+
+    def __str__(self) -> str:
+        return get_buffer_string(self.messages)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """A copy is another handle on the same store, so it shares the connection."""
+        return self.__copy__()
+
+
+def message_to_record(message: BaseMessage) -> dict[str, Any]:
+    """Return a message as 0.3 stored it, which every older release reads too."""
+    record = message_to_dict(message)
+    if record["type"] in ("human", "ai"):
+        data = {}
+        for key, value in record["data"].items():
+            data[key] = value
+            if key == "id":
+                data["example"] = False
+        record["data"] = data
+    return record
+
+
+def is_message_record(record: Any) -> bool:
+    try:
+        return isinstance(record["type"], str) and isinstance(record["data"]["content"], (str, list))
+    except (KeyError, TypeError):
+        return False
+
+
+def message_from_record(record: Any, place: object) -> BaseMessage:
+    """Build the message that any release stored. `place` names the store in an error."""
+    if not is_message_record(record):
+        raise DamagedHistoryError(f"{place} holds an entry that is not a message; repair or remove that entry.")
+    # Old releases wrote these on every message, and 1.x would keep them as extra fields.
+    data = {key: value for key, value in record["data"].items() if key not in ("type", "is_chunk")}
+    if not data.get("example"):
+        data.pop("example", None)
+    try:
+        return messages_from_dict([{"type": record["type"], "data": data}])[0]
+    except (KeyError, TypeError, ValueError) as error:
+        raise DamagedHistoryError(f"{place} holds a message that cannot be read; repair it. {error}") from error
