@@ -117,7 +117,8 @@ class Runnable(Composable[Input, Output], Introspectable, ABC):
 
     def _described(self) -> Any:
         """Return the `serialized` argument of this Runnable's start event."""
-        return {"lc": 1, "type": "not_implemented", "id": [*type(self).__module__.split("."), type(self).__name__]}
+        path = [*type(self).__module__.split("."), type(self).__name__]
+        return {"lc": 1, "type": "not_implemented", "id": path, "name": self.get_name()}
 
     def _call_with_config(
         self,
@@ -149,6 +150,34 @@ class Runnable(Composable[Input, Output], Introspectable, ABC):
         output: Output = await call
         return output
 
+    def _batch_with_config(
+        self,
+        func: Callable[..., list[Exception | Output]],
+        inputs: list[Input],
+        config: Configs = None,
+        *,
+        return_exceptions: bool = False,
+        run_type: str | None = None,
+        **kwargs: Any,
+    ) -> list[Output]:
+        return run_sync(
+            traced.call_batch_traced(SYNC, self, func, inputs, config, return_exceptions, kwargs, run_type=run_type)
+        )
+
+    async def _abatch_with_config(
+        self,
+        func: Callable[..., Awaitable[list[Exception | Output]]],
+        inputs: list[Input],
+        config: Configs = None,
+        *,
+        return_exceptions: bool = False,
+        run_type: str | None = None,
+        **kwargs: Any,
+    ) -> list[Output]:
+        return await traced.call_batch_traced(
+            ASYNC, self, func, inputs, config, return_exceptions, kwargs, run_type=run_type
+        )
+
     def _transform_stream_with_config(
         self,
         inputs: Iterator[Any],
@@ -157,6 +186,7 @@ class Runnable(Composable[Input, Output], Introspectable, ABC):
         run_type: str | None = None,
         **kwargs: Any,
     ) -> Iterator[Output]:
+        kwargs.pop("defers_inputs", None)  # A hint for LangSmith.
         yield from traced.stream_traced(SYNC, self, transformer, inputs, config, kwargs, run_type=run_type)
 
     async def _atransform_stream_with_config(
@@ -167,6 +197,7 @@ class Runnable(Composable[Input, Output], Introspectable, ABC):
         run_type: str | None = None,
         **kwargs: Any,
     ) -> AsyncIterator[Output]:
+        kwargs.pop("defers_inputs", None)
         outputs = traced.stream_traced(ASYNC, self, transformer, inputs, config, kwargs, run_type=run_type)
         async with aclosing(outputs):
             async for output in outputs:
@@ -215,7 +246,7 @@ def coerce_to_runnable(thing: Any) -> Runnable[Any, Any]:
     """Make a Runnable of a generator function, any other callable, or a dict of such things."""
     if isinstance(thing, Runnable):
         return thing
-    if isgeneratorfunction(thing) or isasyncgenfunction(thing):
+    if isgeneratorfunction(thing) or isasyncgenfunction(thing) or isasyncgenfunction(type(thing).__call__):
         from langchain_compat_core.runnables.generator import RunnableGenerator
 
         return RunnableGenerator(thing)

@@ -23,6 +23,8 @@ def join_chunks(chunks: Sequence[Any]) -> Any:
     first = chunks[0]
     if all(isinstance(chunk, str) for chunk in chunks):
         return "".join(chunks)
+    if all(type(chunk) is bytes for chunk in chunks):
+        return b"".join(chunks)
     if all(type(chunk) is list for chunk in chunks):
         return [item for chunk in chunks for item in chunk]
     if all(isinstance(chunk, AddableDict) for chunk in chunks):

@@ -55,6 +55,10 @@ def ensure_config(config: RunnableConfig | None = None) -> RunnableConfig:
         _overlay(full, inherited)
     if config:
         _overlay(full, config)
+    if configurable := full["configurable"]:
+        for key in ("model", "checkpoint_ns"):  # 1.x shows handlers these two, and no others.
+            if isinstance(configurable.get(key), str):
+                full["metadata"].setdefault(key, configurable[key])
     return full  # type: ignore[no-any-return]
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator
 from contextlib import aclosing
-from contextvars import copy_context
+from contextvars import Context, copy_context
+from itertools import chain, islice
+from types import coroutine
 from typing import Any, TypeVar
 
 from langchain_compat_core._support.io import IO, aclose_stream, close_stream, iterate_sync
@@ -85,17 +87,37 @@ async def run_traced(
 
 
 async def call_in_config(io: IO, config: RunnableConfig, func: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    """Call a sync or async function so that the calls inside it inherit `config`."""
-    if not io.is_async:
-        context = copy_context()
-        context.run(var_child_runnable_config.set, config)
-        return context.run(func, *args, **kwargs)
-    outer = var_child_runnable_config.get()
-    var_child_runnable_config.set(config)
-    try:
-        return await func(*args, **kwargs)
-    finally:
-        var_child_runnable_config.set(outer)  # Not `reset`, which fails when a stream is closed by another task.
+    """Call a sync or async function in a context of its own, where the calls inside it inherit `config`."""
+    context = copy_context()
+    context.run(var_child_runnable_config.set, config)
+    result = context.run(func, *args, **kwargs)
+    return await await_in(context, result) if io.is_async else result
+
+
+def invoke_child(
+    io: IO, runnable: Any, input: Any, config: RunnableConfig, run: Any, tag: str | None, kwargs: dict[str, Any]
+) -> Coroutine[Any, Any, Any]:
+    """Invoke a Runnable as a part of `run`."""
+    child = with_callbacks(config, run.get_child(tag))
+    return call_in_config(io, child, runnable.ainvoke if io.is_async else runnable.invoke, input, child, **kwargs)
+
+
+@coroutine
+def await_in(context: Context, awaitable: Awaitable[_T]) -> Generator[Any, Any, _T]:
+    """Await something in another context, as a task would, but with no trip through the event loop."""
+    steps = awaitable.__await__()
+    resume: Callable[[Any], Any] = steps.send
+    value = None
+    while True:
+        try:
+            waited_for = context.run(resume, value)
+        except StopIteration as finished:
+            result: _T = finished.value
+            return result
+        try:
+            resume, value = steps.send, (yield waited_for)
+        except BaseException as error:
+            resume, value = steps.throw, error
 
 
 def wanted_by(func: Callable[..., Any], config: Any, run: Any) -> dict[str, Any]:
@@ -152,9 +174,55 @@ async def batch_traced(
     for run, output in zip(runs, outputs, strict=True):
         if run.handlers:
             await io.wait(run.on_chain_error(output) if isinstance(output, Exception) else run.on_chain_end(output))
-    if not return_exceptions and (failure := next((o for o in outputs if isinstance(o, Exception)), None)):
-        raise failure
+    if not return_exceptions:
+        for output in outputs:
+            if isinstance(output, Exception):
+                raise output
     return outputs
+
+
+def call_batch_traced(
+    io: IO,
+    runnable: Any,
+    func: Callable[..., Any],
+    inputs: list[Any],
+    config: Any,
+    return_exceptions: bool,
+    kwargs: dict[str, Any],
+    **details: Any,
+) -> Coroutine[Any, Any, list[Any]]:
+    """Return the coroutine that calls `func(inputs)` once, as a run for each input."""
+
+    def body(runs: list[Any], configs: list[RunnableConfig]) -> Awaitable[list[Any]]:
+        children = [child_config(one, run) for one, run in zip(configs, runs, strict=True)]
+        return io.wait(func(inputs, **{**kwargs, **wanted_by(func, children, runs)}))
+
+    return batch_traced(io, runnable, body, inputs, config, return_exceptions, **details)
+
+
+async def answer_traced(
+    io: IO,
+    runnable: Any,
+    body: Callable[[Any, RunnableConfig], AsyncGenerator[Any, None]],
+    input: Any,
+    config: RunnableConfig | None,
+) -> AsyncGenerator[Any, None]:
+    """Yield the chunks of `body(run, config)` as a run whose whole input is known from the start."""
+    config = ensure_config(config)
+    run = await io.wait(start_run(runnable, manager_for(io, config), input, config))
+    sent = []
+    try:
+        async with aclosing(body(run, config)) as chunks:
+            async for chunk in chunks:
+                if run.handlers:
+                    sent.append(chunk)
+                yield chunk
+    except GeneratorExit:
+        pass  # The reader has had enough, which is no failure.
+    except BaseException as error:
+        await io.wait(run.on_chain_error(error))
+        raise
+    await io.wait(run.on_chain_end(join_chunks(sent)))
 
 
 def stream_traced(
@@ -172,77 +240,115 @@ def stream_traced(
 
     def open_stream(run: Any, chunks: Any) -> Any:
         child = child_config(full, run)
+        context = copy_context()
+        context.run(var_child_runnable_config.set, child)
         arguments = {**kwargs, **wanted_by(transformer, child, run)}
-        return (_astream_in if io.is_async else _stream_in)(child, lambda: transformer(chunks, **arguments))
+        return (_astream_in if io.is_async else _stream_in)(context, transformer, chunks, arguments)
 
     if not manager.handlers:
         return open_stream(manager._chain_run._within(manager, full.get("run_id")), inputs)
-    reported = _reported(io, lambda: start_run(runnable, manager, {"input": ""}, full, **details), open_stream, inputs)
-    return reported if io.is_async else iterate_sync(reported)
+
+    def start() -> Any:
+        return start_run(runnable, manager, {"input": ""}, full, **details)
+
+    return native_stream(io, _reported(io, start, open_stream, inputs))
 
 
-def _stream_in(config: RunnableConfig, open_stream: Callable[[], Any]) -> Iterator[Any]:
-    context = copy_context()
-    context.run(var_child_runnable_config.set, config)
-    chunks = iter(context.run(open_stream))
+def native_stream(io: IO, body: AsyncGenerator[Any, None]) -> Any:
+    """Turn a streaming body into the kind of stream that its caller reads."""
+    return body if io.is_async else iterate_sync(body)
+
+
+# The next two are the path of every token, so each is written out. Both read a first chunk before they enter the
+# context, so that earlier steps do not start in it, and both let earlier steps finish if the transformer stops early.
+
+
+def _stream_in(context: Context, transformer: Callable[..., Any], inputs: Any, kwargs: Any) -> Iterator[Any]:
+    inputs, chunks, run = iter(inputs), None, context.run
     try:
-        while (chunk := context.run(next, chunks, _END)) is not _END:
+        chunks = iter(run(transformer, chain(list(islice(inputs, 1)), inputs), **kwargs))
+        while (chunk := run(next, chunks, _END)) is not _END:
             yield chunk
+        for _ in inputs:
+            pass
     finally:
-        context.run(close_stream, chunks)
+        run(close_stream, chunks)
+        close_stream(inputs)
 
 
-async def _astream_in(config: RunnableConfig, open_stream: Callable[[], Any]) -> AsyncGenerator[Any, None]:
-    chunks = None
+async def _astream_in(
+    context: Context, transformer: Callable[..., Any], inputs: Any, kwargs: Any
+) -> AsyncGenerator[Any, None]:
+    inputs, chunks = aiter(inputs), None
     try:
+        chunks = aiter(context.run(transformer, _Resumed(await anext(inputs, _END), inputs), **kwargs))
         while True:
-            outer = var_child_runnable_config.get()
-            var_child_runnable_config.set(config)
             try:
-                chunks = chunks or aiter(open_stream())
-                chunk = await anext(chunks)
+                chunk = await await_in(context, chunks.__anext__())
             except StopAsyncIteration:
-                return
-            finally:
-                var_child_runnable_config.set(outer)
+                break
             yield chunk
+        async for _ in inputs:
+            pass
     finally:
-        await aclose_stream(chunks)
+        await await_in(context, aclose_stream(chunks))
+        await aclose_stream(inputs)
+
+
+class _Resumed:
+    """An async stream whose first chunk has already been read."""
+
+    def __init__(self, first: Any, rest: Any) -> None:
+        self.first, self.rest = first, rest
+
+    def __aiter__(self) -> _Resumed:
+        return self
+
+    def __anext__(self) -> Any:
+        return self.rest.__anext__() if self.first is _END else self._take_first()
+
+    async def _take_first(self) -> Any:
+        first, self.first = self.first, _END
+        return first
 
 
 async def _reported(
     io: IO, start: Callable[[], Any], open_stream: Callable[[Any, Any], Any], inputs: Any
 ) -> AsyncGenerator[Any, None]:
-    source = io.iterate(inputs)
-    # Reading one chunk first makes the runs of a pipe start in the order of its steps.
-    first = await anext(source, _END)
-    received, sent = [] if first is _END else [first], []
+    received: list[Any] = []
+    sent: list[Any] = []
 
     async def replay() -> AsyncGenerator[Any, None]:
-        if first is not _END:
-            yield first
+        if received:
+            yield received[0]
         async for chunk in source:
             received.append(chunk)
             yield chunk
 
-    run = await io.wait(start())
-    try:
-        async with aclosing(source):
-            outputs = open_stream(run, replay() if io.is_async else iterate_sync(replay()))
+    async with aclosing(io.iterate(inputs)) as source:
+        # Reading one chunk first makes the runs of a pipe start in the order of its steps.
+        if (first := await anext(source, _END)) is not _END:
+            received.append(first)
+        run = await io.wait(start())
+        outputs = open_stream(run, native_stream(io, replay()))
+        try:
             async with aclosing(io.iterate(tap_stream(io, run, outputs))) as chunks:
                 try:
                     async for chunk in chunks:
                         sent.append(chunk)
                         yield chunk
                 finally:
-                    await (aclose_stream(outputs) if io.is_async else io.blocking(close_stream, outputs))
-            received.extend([chunk async for chunk in source])
-    except GeneratorExit:
-        pass  # The reader has had enough, which is no failure.
-    except BaseException as error:
-        await io.wait(run.on_chain_error(error, inputs=join_chunks(received)))
-        raise
-    await io.wait(run.on_chain_end(join_chunks(sent), inputs=join_chunks(received)))
+                    await close_native(io, outputs)
+        except GeneratorExit:
+            pass
+        except BaseException as error:
+            await io.wait(run.on_chain_error(error, inputs=join_chunks(received)))
+            raise
+        await io.wait(run.on_chain_end(join_chunks(sent), inputs=join_chunks(received)))
+
+
+def close_native(io: IO, chunks: Any) -> Awaitable[None]:
+    return aclose_stream(chunks) if io.is_async else io.blocking(close_stream, chunks)
 
 
 def tap_stream(io: IO, run: Any, chunks: Any) -> Any:

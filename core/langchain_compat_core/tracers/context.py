@@ -28,8 +28,9 @@ def register_configure_hook(
 
 
 def ambient_handlers_exist() -> bool:
-    if _configure_hooks and any(var.get() is not None or _is_set(name) for var, _, _, name in _configure_hooks):
-        return True
+    for var, _, _, env_var in _configure_hooks:
+        if var.get() is not None or (env_var and _is_set(env_var)):
+            return True
     return get_debug()
 
 
