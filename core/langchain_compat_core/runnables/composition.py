@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from abc import ABC
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ _Out = TypeVar("_Out")
 _Listener = Callable[..., Any] | None
 
 
-class Composable(Generic[_In, _Out]):
+class Composable(ABC, Generic[_In, _Out]):
     def __or__(self, other: Any) -> RunnableSerializable[_In, Any]:
         return self.pipe(other)
 
