@@ -1,0 +1,70 @@
+"""Reading templates without rendering them, and the limits on those that come from files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from string import Formatter
+
+MAX_FIELD_WIDTH = 10_000
+
+# In mustache `{{a.b}}` reads a key or an attribute, depending on the data, so only the renderer can enforce the limit.
+_mustache_from_files: set[int] = set()
+
+
+def _fields(template: str) -> Iterator[tuple[str, str]]:
+    """Yield the expression and the format spec of each f-string field."""
+    for _, expression, spec, _ in Formatter().parse(template):
+        if expression is not None:
+            yield expression, spec or ""
+
+
+@lru_cache(maxsize=1024)
+def f_string_variables(template: str) -> tuple[str, ...]:
+    """Return the sorted names that a template reads: `{user.name:>{width}}` reads `user` and `width`."""
+    names = set()
+    for expression, spec in _fields(template):
+        names.add(expression.partition(".")[0].partition("[")[0])
+        if "{" in spec:
+            names.update(f_string_variables(spec))
+    return tuple(sorted(names))
+
+
+def check_untrusted_template(template: str, template_format: str = "f-string") -> None:
+    """Raise ValueError if a template from a file could reach inside its values, or pad one to exhaust memory.
+
+    A mustache template passes, and from then on reads only dicts and lists. Whether to allow Jinja2 at all is the
+    loader's decision; it always runs sandboxed.
+    """
+    if template_format == "mustache":
+        _mustache_from_files.add(hash(template))
+    elif template_format == "f-string":
+        for expression, spec in _fields(template):
+            _check_field(expression, spec)
+    elif template_format != "jinja2":
+        raise ValueError(f"Unsupported template format: {template_format}")
+
+
+def mustache_may_read_attributes(template: str) -> bool:
+    return hash(template) not in _mustache_from_files
+
+
+def _check_field(expression: str, spec: str) -> None:
+    if any(mark in expression for mark in ".[]"):
+        raise ValueError(
+            f"Invalid variable name {expression!r} in f-string template. Variable names cannot contain attribute "
+            "access (.) or indexing ([]) in a template from a file; pass that value as a variable of its own."
+        )
+    if "{" in spec or "}" in spec:
+        raise ValueError(
+            f"Invalid format specifier {spec!r} in f-string template. Nested replacement fields are not allowed "
+            "in a template from a file; write the width or precision as a number."
+        )
+    # Several widths can add up in one spec: strftime takes one for each directive.
+    numbers = [digits.lstrip("0") or "0" for digits in re.findall(r"\d+", spec)]
+    if any(len(number) > 9 for number in numbers) or sum(map(int, numbers)) > MAX_FIELD_WIDTH:
+        raise ValueError(
+            f"Invalid format specifier for {expression!r} in f-string template. "
+            f"A template from a file may ask for a width or precision of at most {MAX_FIELD_WIDTH}."
+        )

@@ -1,0 +1,1 @@
+"""Parsers that turn the reply of a model into a value."""

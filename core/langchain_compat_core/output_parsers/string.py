@@ -1,0 +1,53 @@
+"""The parser that gives the text of a reply."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from langchain_compat_core.messages.base import BaseMessage
+from langchain_compat_core.output_parsers.transform import BaseTransformOutputParser
+
+
+class StrOutputParser(BaseTransformOutputParser[str]):
+    """Gives the text of a message, or of each chunk of a stream."""
+
+    @classmethod
+    def is_lc_serializable(cls) -> bool:
+        return True
+
+    @classmethod
+    def get_lc_namespace(cls) -> list[str]:
+        return ["langchain", "schema", "output_parser"]
+
+    @property
+    def _type(self) -> str:
+        return "default"
+
+    def parse(self, text: str) -> str:
+        return text
+
+    # The rest spares each token the Generation that only a subclass's `parse_result` could want.
+
+    def _parse_reply(self, reply: Any) -> str:
+        if type(self) is StrOutputParser and type(text := getattr(reply, "content", reply)) is str:
+            return self.parse(text)
+        return super()._parse_reply(reply)
+
+    async def _aparse_reply(self, reply: str | BaseMessage) -> str:
+        return self._parse_reply(reply) if type(self) is StrOutputParser else await super()._aparse_reply(reply)
+
+    def _transform(self, input: Iterator[str | BaseMessage]) -> Iterator[str]:
+        plain = type(self) is StrOutputParser
+        for chunk in input:
+            text = getattr(chunk, "content", chunk)
+            yield text if plain and type(text) is str else self._parse_reply(chunk)
+
+    async def _atransform(self, input: AsyncIterator[str | BaseMessage]) -> AsyncIterator[str]:
+        plain = type(self) is StrOutputParser
+        async for chunk in input:
+            text = getattr(chunk, "content", chunk)
+            yield text if plain and type(text) is str else await self._aparse_reply(chunk)
+
+
+NoOpOutputParser = StrOutputParser

@@ -1,0 +1,1 @@
+"""Templates that turn variables into the input of a model."""

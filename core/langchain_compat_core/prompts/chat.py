@@ -1,0 +1,377 @@
+"""Prompts that make a list of messages."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias, TypeVar
+
+from pydantic import AfterValidator, Field, PositiveInt
+from typing_extensions import Self
+
+from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
+from langchain_compat_core._support.signatures import overrides
+from langchain_compat_core.messages.ai import AIMessage
+from langchain_compat_core.messages.base import BaseMessage, get_msg_title_repr
+from langchain_compat_core.messages.chat import ChatMessage
+from langchain_compat_core.messages.human import HumanMessage
+from langchain_compat_core.messages.system import SystemMessage
+from langchain_compat_core.prompt_values import ChatPromptValue
+from langchain_compat_core.prompts.base import BasePromptTemplate
+from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
+from langchain_compat_core.prompts.prompt import PromptTemplate
+from langchain_compat_core.prompts.string import print_pretty, show_variable
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+MessagePromptTemplateT = TypeVar("MessagePromptTemplateT", bound="BaseStringMessagePromptTemplate")
+
+
+class MessagesPlaceholder(BaseMessagePromptTemplate):
+    """Stands for a list of messages, or its last `n_messages`, that is given as one variable."""
+
+    variable_name: str
+    optional: bool = False
+    n_messages: PositiveInt | None = None
+
+    def __init__(self, variable_name: str, *, optional: bool = False, **kwargs: Any) -> None:
+        kwargs.update(variable_name=variable_name, optional=optional)
+        super().__init__(**kwargs)
+
+    @property
+    def input_variables(self) -> list[str]:
+        return [] if self.optional else [self.variable_name]
+
+    def format_messages(self, **kwargs: Any) -> list[BaseMessage]:
+        name = self.variable_name
+        given = kwargs.get(name, []) if self.optional else kwargs[name]
+        if not isinstance(given, list):
+            raise ValueError(f"variable {name} should be a list of base messages, got {given} of type {type(given)}")
+        kept = given[-(self.n_messages or 0) :]
+        if all(issubclass(kind, BaseMessage) for kind in set(map(type, kept))):
+            return kept
+        from langchain_compat_core.messages.utils import convert_to_messages
+
+        return convert_to_messages(kept)
+
+    def pretty_repr(self, html: bool = False) -> str:
+        return f"{get_msg_title_repr('Messages Placeholder', bold=html)}\n\n{show_variable(self.variable_name, html)}"
+
+
+def _check_content_template(prompt: Any) -> Any:
+    for part in prompt if isinstance(prompt, list) else [prompt]:
+        if not hasattr(part, "input_variables"):
+            raise ValueError(f"expected a prompt template, got {type(part).__name__}; for a text, use from_template")
+    return prompt
+
+
+class BaseStringMessagePromptTemplate(BaseMessagePromptTemplate):
+    """Makes one message. Its `prompt` is a text template, or a list with a template for each content block."""
+
+    prompt: Annotated[Any, AfterValidator(_check_content_template)]
+    additional_kwargs: dict[str, Any] = Field(default_factory=dict)
+
+    @classmethod
+    def from_template(
+        cls,
+        template: str | Sequence[str | dict[str, Any]],
+        template_format: str = "f-string",
+        partial_variables: dict[str, Any] | None = None,
+        **kwargs: Any,
+    ) -> Self:
+        if isinstance(template, str):
+            text = PromptTemplate.from_template(
+                template, template_format=template_format, partial_variables=partial_variables
+            )
+            return cls(prompt=text, **kwargs)
+        if not isinstance(template, Sequence):
+            raise ValueError(f"Invalid template: {template}")
+        if partial_variables:
+            raise ValueError("Partial variables are not supported for list of templates.")
+        from langchain_compat_core.prompts.blocks import block_template
+
+        return cls(prompt=[block_template(block, template_format) for block in template], **kwargs)
+
+    @classmethod
+    def from_template_file(
+        cls, template_file: str | Path, input_variables: list[str] | None = None, **kwargs: Any
+    ) -> Self:
+        with open(template_file, encoding="utf-8") as file:
+            return cls.from_template(file.read(), **kwargs)
+
+    @property
+    def _parts(self) -> list[Any]:
+        return self.prompt if isinstance(self.prompt, list) else [self.prompt]
+
+    @property
+    def input_variables(self) -> list[str]:
+        return [name for part in self._parts for name in part.input_variables]
+
+    @abstractmethod
+    def format(self, **kwargs: Any) -> BaseMessage:
+        """Fill in the variables."""
+
+    async def aformat(self, **kwargs: Any) -> BaseMessage:
+        return self.format(**kwargs)
+
+    def format_messages(self, **kwargs: Any) -> list[BaseMessage]:
+        return [self.format(**kwargs)]
+
+    async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
+        return [await self.aformat(**kwargs)]
+
+    def pretty_repr(self, html: bool = False) -> str:
+        title = get_msg_title_repr(type(self).__name__.replace("MessagePromptTemplate", " Message"), bold=html)
+        return "\n\n".join([title, *(part.pretty_repr(html=html) for part in self._parts)])
+
+
+class _StringImageMessagePromptTemplate(BaseStringMessagePromptTemplate):
+    _msg_class: ClassVar[type[BaseMessage]]
+
+    def format(self, **kwargs: Any) -> BaseMessage:
+        prompt = self.prompt
+        return self._message(run_sync(self._blocks(SYNC, kwargs)) if type(prompt) is list else prompt.format(**kwargs))
+
+    async def aformat(self, **kwargs: Any) -> BaseMessage:
+        if overrides(self, _StringImageMessagePromptTemplate, "format"):
+            return self.format(**kwargs)  # Subclasses from before 0.1 know nothing of `aformat`.
+        prompt = self.prompt
+        return self._message(await (self._blocks(ASYNC, kwargs) if type(prompt) is list else prompt.aformat(**kwargs)))
+
+    async def _blocks(self, io: IO, values: dict[str, Any]) -> list[Any]:
+        from langchain_compat_core.prompts.blocks import format_blocks
+
+        return await format_blocks(io, self.prompt, values)
+
+    def _message(self, content: Any) -> BaseMessage:
+        if self.additional_kwargs:
+            return self._msg_class(content=content, additional_kwargs=dict(self.additional_kwargs))
+        return self._msg_class(content=content)
+
+
+class HumanMessagePromptTemplate(_StringImageMessagePromptTemplate):
+    _msg_class: ClassVar[type[BaseMessage]] = HumanMessage
+
+
+class AIMessagePromptTemplate(_StringImageMessagePromptTemplate):
+    _msg_class: ClassVar[type[BaseMessage]] = AIMessage
+
+
+class SystemMessagePromptTemplate(_StringImageMessagePromptTemplate):
+    _msg_class: ClassVar[type[BaseMessage]] = SystemMessage
+
+
+class ChatMessagePromptTemplate(_StringImageMessagePromptTemplate):
+    """Makes a message with any role."""
+
+    role: str
+
+    def _message(self, content: Any) -> BaseMessage:
+        return ChatMessage(content=content, role=self.role, additional_kwargs=dict(self.additional_kwargs))
+
+
+class BaseChatPromptTemplate(BasePromptTemplate[str]):
+    """A prompt that is a list of messages. A subclass needs only `format_messages`."""
+
+    @property
+    def lc_attributes(self) -> dict[str, Any]:
+        return {"input_variables": self.input_variables}
+
+    @abstractmethod
+    def format_messages(self, **kwargs: Any) -> list[BaseMessage]:
+        """Fill in the variables."""
+
+    async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
+        return self.format_messages(**kwargs)
+
+    def format_prompt(self, **kwargs: Any) -> ChatPromptValue:
+        return ChatPromptValue(messages=self.format_messages(**kwargs))
+
+    async def aformat_prompt(self, **kwargs: Any) -> ChatPromptValue:
+        return ChatPromptValue(messages=await self.aformat_messages(**kwargs))
+
+    def format(self, **kwargs: Any) -> str:
+        return self.format_prompt(**kwargs).to_string()
+
+    async def aformat(self, **kwargs: Any) -> str:
+        return (await self.aformat_prompt(**kwargs)).to_string()
+
+    def pretty_repr(self, html: bool = False) -> str:
+        raise NotImplementedError
+
+    def pretty_print(self) -> None:
+        print_pretty(self)
+
+
+MessageLike: TypeAlias = BaseMessagePromptTemplate | BaseMessage | BaseChatPromptTemplate
+MessageLikeRepresentation: TypeAlias = MessageLike | tuple[str | type, Any] | str | dict[str, Any]
+
+
+class ChatPromptTemplate(BaseChatPromptTemplate):
+    """A list of messages, message templates and `(role, template)` pairs."""
+
+    messages: list[Any]
+    validate_template: bool = False
+
+    def __init__(
+        self, messages: Sequence[MessageLikeRepresentation], *, template_format: str = "f-string", **kwargs: Any
+    ) -> None:
+        entries = [_convert_to_message_template(message, template_format) for message in messages]
+        optional = {e.variable_name for e in entries if isinstance(e, MessagesPlaceholder) and e.optional}
+        partials: dict[str, Any] = {name: [] for name in sorted(optional)} | dict(kwargs.get("partial_variables") or {})
+        needed = {name for e in entries if not isinstance(e, BaseMessage) for name in e.input_variables} - set(partials)
+        declared = kwargs.get("input_variables")
+        if declared is None or not kwargs.get("validate_template"):
+            kwargs["input_variables"] = sorted(needed)
+        elif needed != set(declared):
+            raise ValueError(f"Got mismatched input_variables. Expected: {needed}. Got: {declared}")
+        kwargs.setdefault("optional_variables", sorted(optional))
+        kwargs.update(messages=entries, partial_variables=partials)
+        super().__init__(**kwargs)
+
+    @classmethod
+    def get_lc_namespace(cls) -> list[str]:
+        return ["langchain", "prompts", "chat"]
+
+    @property
+    def _prompt_type(self) -> str:
+        return "chat"
+
+    @classmethod
+    def from_messages(cls, messages: Sequence[MessageLikeRepresentation], template_format: str = "f-string") -> Self:
+        return cls(messages=messages, template_format=template_format)
+
+    @classmethod
+    def from_template(cls, template: str, **kwargs: Any) -> Self:
+        """Make a prompt of one human message."""
+        return cls.from_messages([HumanMessagePromptTemplate(prompt=PromptTemplate.from_template(template, **kwargs))])
+
+    @classmethod
+    def from_role_strings(cls, string_messages: list[tuple[str, str]]) -> Self:
+        """Make a prompt of messages with any roles."""
+        return cls.from_messages([ChatMessagePromptTemplate.from_template(t, role=role) for role, t in string_messages])
+
+    @classmethod
+    def from_strings(cls, string_messages: list[tuple[type[BaseMessagePromptTemplate], str]]) -> Self:
+        return cls.from_messages(string_messages)
+
+    def format_messages(self, **kwargs: Any) -> list[BaseMessage]:
+        if self.partial_variables:
+            kwargs = self._merge_partial_and_user_variables(**kwargs)
+        messages: list[BaseMessage] = []
+        for entry in self.messages:
+            # Asking the class itself would go through ABCMeta, which costs as much as the formatting.
+            if BaseMessage in type(entry).__mro__:
+                messages.append(entry)
+            else:
+                messages += entry.format_messages(**kwargs)
+        return messages
+
+    async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
+        if overrides(self, ChatPromptTemplate, "format_messages") and not overrides(
+            self, ChatPromptTemplate, "aformat_messages"
+        ):
+            return self.format_messages(**kwargs)  # Subclasses from before 0.1 know nothing of the async form.
+        kwargs = self._merge_partial_and_user_variables(**kwargs)
+        messages: list[BaseMessage] = []
+        for entry in self.messages:
+            messages += [entry] if BaseMessage in type(entry).__mro__ else await entry.aformat_messages(**kwargs)
+        return messages
+
+    def _input_type(self, name: str) -> Any:
+        from langchain_compat_core.messages.any_message import AnyMessage
+
+        slots = [entry.variable_name for entry in self.messages if isinstance(entry, MessagesPlaceholder)]
+        return self.input_types.get(name, list[AnyMessage] if name in slots else str)
+
+    def append(self, message: MessageLikeRepresentation) -> None:
+        self.messages.append(_convert_to_message_template(message))
+
+    def extend(self, messages: Sequence[MessageLikeRepresentation]) -> None:
+        self.messages.extend([_convert_to_message_template(message) for message in messages])
+
+    def __add__(self, other: Any) -> ChatPromptTemplate:
+        if isinstance(other, ChatPromptTemplate):
+            added = other.messages
+        elif isinstance(other, list | tuple):
+            added = list(other)
+        elif isinstance(other, MessageLike | str):
+            added = [other]
+        else:
+            raise NotImplementedError(f"Unsupported operand type for +: {type(other)}")
+        partials = {**self.partial_variables, **getattr(other, "partial_variables", {})}
+        return ChatPromptTemplate([*self.messages, *added], partial_variables=partials)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        return ChatPromptTemplate(self.messages[index]) if isinstance(index, slice) else self.messages[index]
+
+    def __len__(self) -> int:
+        return len(self.messages)
+
+    def pretty_repr(self, html: bool = False) -> str:
+        return "\n\n".join(entry.pretty_repr(html=html) for entry in self.messages)
+
+    def save(self, file_path: Path | str) -> None:
+        raise NotImplementedError("A chat prompt has no `_type` file format; write it with `dumps` instead.")
+
+
+_ROLES: dict[str, type[BaseStringMessagePromptTemplate]] = {
+    "human": HumanMessagePromptTemplate,
+    "user": HumanMessagePromptTemplate,
+    "ai": AIMessagePromptTemplate,
+    "assistant": AIMessagePromptTemplate,
+    "system": SystemMessagePromptTemplate,
+}
+
+
+def _placeholder(template: Any) -> MessagesPlaceholder:
+    pair = (template, True) if isinstance(template, str) else template
+    if len(pair) != 2:
+        raise ValueError(
+            "Unexpected arguments for placeholder message type. Expected either a single string variable name "
+            f"or a list of [variable_name: str, is_optional: bool]. Got: {template}"
+        )
+    name, optional = pair
+    if not isinstance(optional, bool):
+        raise ValueError(f"Expected is_optional to be a boolean. Got: {optional}")
+    if not (isinstance(name, str) and name.startswith("{") and name.endswith("}")):
+        raise ValueError(f"Invalid placeholder template: {name}. Expected a variable name surrounded by curly braces.")
+    return MessagesPlaceholder(name[1:-1], optional=optional)
+
+
+def _create_template_from_message_type(
+    message_type: str, template: Any, template_format: str = "f-string"
+) -> BaseMessagePromptTemplate:
+    if message_type == "placeholder":
+        return _placeholder(template)
+    if message_type not in _ROLES:
+        raise ValueError(
+            f"Unexpected message type: {message_type}. Use one of 'human', 'user', 'ai', 'assistant', or 'system'."
+        )
+    return _ROLES[message_type].from_template(template, template_format)
+
+
+def _convert_to_message_template(message: Any, template_format: str = "f-string") -> MessageLike:
+    if isinstance(message, MessageLike):
+        return message
+    if isinstance(message, str):
+        message = ("human", message)
+    elif isinstance(message, dict):
+        if message.keys() != {"role", "content"}:
+            raise ValueError(f"Expected dict to have exact keys 'role' and 'content'. Got: {message}")
+        message = (message["role"], message["content"])
+    elif not isinstance(message, tuple):
+        raise NotImplementedError(f"Unsupported message type: {type(message)}")
+    if len(message) != 2:
+        raise ValueError(f"Expected 2-tuple of (role, template), got {message}")
+    role, template = message
+    if isinstance(role, type) and issubclass(role, BaseMessage):
+        role = role.model_fields["type"].default
+    if isinstance(role, str):
+        return _create_template_from_message_type(role, template, template_format)
+    made: MessageLike = role(prompt=PromptTemplate.from_template(template, template_format=template_format))
+    return made
+
+
+_convert_to_message = _convert_to_message_template
