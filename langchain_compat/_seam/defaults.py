@@ -1,0 +1,21 @@
+"""Default prompts that are made of the classes of the core in use, and of the legacy layer."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from langchain_compat import _seam
+from langchain_compat_core._support import defaults
+from langchain_compat_core._support.finder import defined_in
+from langchain_compat_mapping import paths
+
+
+def default_prompt(key: str) -> Any:
+    """Build one of LangChain's default prompts afresh."""
+    return defaults.default_prompt(key, _by_name)
+
+
+def _by_name(name: str) -> Any:
+    if paths.real_core_module(name):
+        return getattr(_seam, name)
+    return defined_in(paths.homes_named(name)[0], name)
