@@ -26,7 +26,8 @@ class AgentAction(Serializable):
 
     def __init__(self, tool: str, tool_input: str | dict[Any, Any], log: str, **kwargs: Any) -> None:
         given = str(tool_input) if isinstance(tool_input, (int, float)) else tool_input  # As pydantic 1 did.
-        super().__init__(tool=tool, tool_input=given, log=log, **kwargs)
+        kwargs.update(tool=tool, tool_input=given, log=log)
+        super().__init__(**kwargs)
 
     @classmethod
     def is_lc_serializable(cls) -> bool:
@@ -69,7 +70,8 @@ class AgentFinish(Serializable):
     type: Literal["AgentFinish"] = "AgentFinish"
 
     def __init__(self, return_values: dict[Any, Any], log: str, **kwargs: Any) -> None:
-        super().__init__(return_values=return_values, log=log, **kwargs)
+        kwargs.update(return_values=return_values, log=log)
+        super().__init__(**kwargs)
 
     def __getitem__(self, position: int) -> Any:
         """Read a field by position: this was a named tuple in 0.0.240."""

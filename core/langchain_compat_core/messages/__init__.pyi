@@ -34,3 +34,4 @@ from langchain_compat_core.messages.utils import get_buffer_string as get_buffer
 from langchain_compat_core.messages.utils import message_chunk_to_message as message_chunk_to_message
 from langchain_compat_core.messages.utils import messages_equal_ignoring_ids as messages_equal_ignoring_ids
 from langchain_compat_core.messages.utils import messages_from_dict as messages_from_dict
+from langchain_compat_core.utils.utils import ensure_id as ensure_id

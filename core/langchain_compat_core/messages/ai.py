@@ -18,6 +18,7 @@ from langchain_compat_core.messages.base import (
     BaseMessage,
     BaseMessageChunk,
     ExampleFlag,
+    MessageContent,
 )
 from langchain_compat_core.messages.tool import (
     InvalidToolCall,
@@ -77,6 +78,10 @@ class AIMessage(BaseMessage, ExampleFlag):
     usage_metadata: UsageMetadata | None = None
     type: Literal["ai"] = "ai"
 
+    if TYPE_CHECKING:  # Type checkers would derive a signature of keywords only from the fields.
+
+        def __init__(self, content: MessageContent | None = None, **kwargs: Any) -> None: ...
+
     def _fields_of_blocks(self, blocks: list[ContentBlock], given: dict[str, Any]) -> dict[str, Any]:
         calls = [block for block in blocks if block.get("type") == "tool_call"]
         return {"content": blocks, "tool_calls": given.get("tool_calls", calls)}
@@ -120,6 +125,10 @@ class AIMessageChunk(AIMessage, BaseMessageChunk):
     type: Literal["AIMessageChunk"] = "AIMessageChunk"  # type: ignore[assignment]
     tool_call_chunks: list[ToolCallChunk] = Field(default_factory=list)
     chunk_position: Literal["last"] | None = None
+
+    if TYPE_CHECKING:  # Type checkers would derive a signature of keywords only from the fields.
+
+        def __init__(self, content: MessageContent | None = None, **kwargs: Any) -> None: ...
 
     def _validate(self, fields: dict[str, Any]) -> None:
         super()._validate(fields)
@@ -171,7 +180,7 @@ class AIMessageChunk(AIMessage, BaseMessageChunk):
 
     def _joined_fields(self, chunks: list[Any]) -> dict[str, Any]:
         fields = super()._joined_fields(chunks)
-        pieces, usages, ids = [], [], {}
+        pieces, usages, ids = [], [], []
         for chunk in chunks:
             own = chunk.__dict__  # A chunk of another kind lacks most of these.
             if own.get("tool_call_chunks"):
@@ -181,13 +190,13 @@ class AIMessageChunk(AIMessage, BaseMessageChunk):
             if own.get("chunk_position"):
                 fields["chunk_position"] = "last"
             if own["id"]:
-                ids[own["id"]] = None
+                ids.append(own["id"])
         if pieces:
             fields["tool_call_chunks"] = merge_lists(self.tool_call_chunks and pieces.pop(0), *pieces)
         if usages:
             fields["usage_metadata"] = reduce(add_usage, usages, None)
         if ids:
-            fields["id"] = min(ids, key=_id_rank)
+            fields["id"] = min(dict.fromkeys(ids), key=_id_rank)
         return fields
 
 

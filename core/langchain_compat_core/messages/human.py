@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from langchain_compat_core.messages.base import (
     TEXT_ONLY_FIELDS,
     BaseMessage,
     BaseMessageChunk,
     ExampleFlag,
+    MessageContent,
     text_only_fields,
 )
 
@@ -18,11 +19,19 @@ class HumanMessage(BaseMessage, ExampleFlag):
 
     type: Literal["human"] = "human"
 
+    if TYPE_CHECKING:  # Type checkers would derive a signature of keywords only from the fields.
+
+        def __init__(self, content: MessageContent | None = None, **kwargs: Any) -> None: ...
+
 
 class HumanMessageChunk(HumanMessage, BaseMessageChunk):
     """A piece of a `HumanMessage`."""
 
     type: Literal["HumanMessageChunk"] = "HumanMessageChunk"  # type: ignore[assignment]
+
+    if TYPE_CHECKING:  # Type checkers would derive a signature of keywords only from the fields.
+
+        def __init__(self, content: MessageContent | None = None, **kwargs: Any) -> None: ...
 
 
 TEXT_ONLY_FIELDS[HumanMessage] = text_only_fields("human")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from uuid import UUID
 
 from pydantic import Field
 from typing_extensions import NotRequired, TypedDict
 
-from langchain_compat_core.messages.base import BaseMessage, BaseMessageChunk
+from langchain_compat_core.messages.base import BaseMessage, BaseMessageChunk, MessageContent
 from langchain_compat_core.utils._merge import merge_objects
 
 
@@ -25,6 +25,10 @@ class ToolMessage(BaseMessage, ToolOutputMixin):
     status: Literal["success", "error"] = "success"
     additional_kwargs: dict[Any, Any] = Field(default_factory=dict, repr=False)
     response_metadata: dict[Any, Any] = Field(default_factory=dict, repr=False)
+
+    if TYPE_CHECKING:  # Type checkers would derive a signature of keywords only from the fields.
+
+        def __init__(self, content: MessageContent | None = None, **kwargs: Any) -> None: ...
 
     @classmethod
     def coerce_args(cls, values: dict[str, Any]) -> dict[str, Any]:

@@ -32,7 +32,7 @@ class AnyKindOf:
     The schema of `base` is built only if someone asks for the JSON schema.
     """
 
-    def __init__(self, base: type, revive: Callable[[dict[str, Any]], Any] | None = None, *, lists: int = 0) -> None:
+    def __init__(self, base: Any, revive: Callable[[dict[str, Any]], Any] | None = None, *, lists: int = 0) -> None:
         self.base, self.revive, self.lists = base, revive, lists
 
     def _from_dict(self, value: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Decorators that mark an API as deprecated or in beta."""

@@ -1,0 +1,1 @@
+"""Functions that a model can ask to have run."""

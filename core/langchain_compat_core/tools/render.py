@@ -1,0 +1,28 @@
+"""Listing tools in a prompt."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from inspect import signature
+
+from langchain_compat_core.tools.base import BaseTool
+
+ToolsRenderer = Callable[[list[BaseTool]], str]
+
+
+def _describe(tool: BaseTool) -> str:
+    if func := getattr(tool, "func", None):
+        with suppress(ValueError):  # Some built-in functions have no signature.
+            return f"{tool.name}{signature(func)} - {tool.description}"
+    return f"{tool.name} - {tool.description}"
+
+
+def render_text_description(tools: list[BaseTool]) -> str:
+    """Write a line for each tool: its name, its function's signature, and its description."""
+    return "\n".join(map(_describe, tools))
+
+
+def render_text_description_and_args(tools: list[BaseTool]) -> str:
+    """Write the lines of `render_text_description`, each with the schema of the arguments."""
+    return "\n".join(f"{_describe(tool)}, args: {tool.args}" for tool in tools)
