@@ -25,7 +25,7 @@ Output = TypeVar("Output")
 Configs: TypeAlias = RunnableConfig | Sequence[RunnableConfig] | None
 
 
-class Runnable(Composable[Input, Output], Introspectable, ABC):
+class Runnable(ABC, Composable[Input, Output], Introspectable):
     """A unit of work that can be invoked, batched, streamed and composed with `|`."""
 
     name: str | None
