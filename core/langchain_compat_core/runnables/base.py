@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing
 from inspect import isasyncgenfunction, isgeneratorfunction
@@ -25,7 +25,7 @@ Output = TypeVar("Output")
 Configs: TypeAlias = RunnableConfig | Sequence[RunnableConfig] | None
 
 
-class Runnable(ABC, Composable[Input, Output], Introspectable):
+class Runnable(Composable[Input, Output], Introspectable):
     """A unit of work that can be invoked, batched, streamed and composed with `|`."""
 
     name: str | None
