@@ -10,7 +10,7 @@ from typing import Any
 
 KINDS = {"chat/completions": "chat", "completions": "completion", "embeddings": "embedding"}
 # Azure's old clients append /openai to a base that may already end in /v1.
-_ROUTE = re.compile(r"(?:/v1|/openai)*/*(?:(?:deployments|engines)/(?P<deployment>[^/]+)/)?(?P<endpoint>.*?)/?")
+_ROUTE = re.compile(r"(?:/+v1|/+openai)*/*(?:(?:deployments|engines)/(?P<deployment>[^/]+)/)?(?P<endpoint>.*?)/?")
 
 
 @dataclass

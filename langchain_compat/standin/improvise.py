@@ -11,8 +11,8 @@ from typing import Any
 from langchain_compat.standin.samples import sample_of
 
 
-def _fenced(value: Any) -> str:
-    return f"```json\n{json.dumps(value)}\n```"
+def _fenced(value: Any, language: str = "json") -> str:
+    return f"```{language}\n{json.dumps(value)}\n```"
 
 
 def _from_schema(match: re.Match[str], sentence: str) -> str:
@@ -28,7 +28,8 @@ def _from_listed_keys(match: re.Match[str], sentence: str) -> str:
 
 # The markers that LangChain's output parsers look for, as its prompts announce them. The first that occurs decides.
 _FORMS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
-    (r'"action": "Final Answer"', lambda _, said: _fenced({"action": "Final Answer", "action_input": said})),
+    # The structured chat agent of 0.0.240 cannot read a fence that names its language.
+    (r'"action": "Final Answer"', lambda _, said: _fenced({"action": "Final Answer", "action_input": said}, "")),
     (r"Final Answer:", lambda _, said: f"Final Answer: {said}"),
     (r"use a tool\? No\n([^\n:]+):", lambda match, said: f"{match[0]} {said}"),
     (r"So the final answer is:", lambda match, said: f" No.\n{match[0]} {said}"),
@@ -74,7 +75,7 @@ def improvise_message(prompt: str, fields: dict[str, Any]) -> dict[str, Any]:
         return {"content": json.dumps(sample_of(wanted["json_schema"].get("schema", {"type": "object"})))}
     text = improvise_text(prompt)
     if wanted.get("type") == "json_object":
-        text = text.removeprefix("```json\n").removesuffix("\n```")
+        text = text.splitlines()[1] if text.startswith("```") else text
         return {"content": text if text.startswith("{") else json.dumps({"answer": text})}
     return {"content": text}
 

@@ -64,7 +64,7 @@ def _resolve(reference: str, root: Any) -> Any:
 def _number(schema: dict[str, Any], *, whole: bool) -> float:
     low = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf))
     high = schema.get("maximum", schema.get("exclusiveMaximum", math.inf))
-    value: float = 1 if low < 1 < high else low + 1 if high == math.inf else high - 1
+    value: float = 1 if low < 1 < high else low + 1 if low >= 1 else high - 1
     if not low < value < high:
         value = (low + high) / 2
     return int(value) if whole else value

@@ -1,0 +1,1 @@
+"""Recording the model traffic of a command, and holding another command to it."""
