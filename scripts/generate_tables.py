@@ -199,7 +199,7 @@ def write_table(path: str, columns: str, lines: list[str]) -> None:
 
 
 def serializable_module(history: History) -> str:
-    """Return the source of serializable.py. A release's own target is kept; any other id leads to its class's origin."""
+    """Return the source of serializable.py. A release's own target is kept; other ids lead to their origins."""
     targets: dict[str, str] = {}
     for release in (*reversed(history.newest_first[:-1]), history.today):
         targets |= release.serial_ids()
@@ -215,7 +215,9 @@ def write_tables(releases: dict[str, Release]) -> None:
     history = History(releases)
     Path(MODULES.path).with_name("serializable.py").write_text(serializable_module(history), "utf-8", newline="\n")
     modules, symbols = import_tables(history)
-    write_table(MODULES.path, "module, names that `import *` gave, other names; `name@origin` if not the first", modules)
+    write_table(
+        MODULES.path, "module, names that `import *` gave, other names; `name@origin` if not the first", modules
+    )
     write_table(SYMBOLS.path, "name, origin, kind, module in 1.x, the symbol that it renames", symbols)
 
 

@@ -22,7 +22,9 @@ class CoreFinder(TableFinder):
         return value
 
     def names_of(self, module: str, *, starred: bool) -> list[str]:
-        symbols = {name: _implemented(paths.symbol_at(module, name)) for name in paths.names_in(module, starred=starred)}
+        symbols = {
+            name: _implemented(paths.symbol_at(module, name)) for name in paths.names_in(module, starred=starred)
+        }
         return [name for name, symbol in symbols.items() if symbol and symbol.kind != "foreign"]
 
 

@@ -10,8 +10,8 @@ import pkgutil
 import runpy
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from importlib.machinery import SourceFileLoader, SourcelessFileLoader
+from contextlib import ExitStack, suppress
+from importlib.machinery import PathFinder, SourceFileLoader, SourcelessFileLoader
 from types import ModuleType, TracebackType
 
 from langchain_compat._seam import MissingPackageError, SettingError
@@ -20,7 +20,11 @@ from langchain_compat.errors import MissingKeyError
 from langchain_compat.hook.children import hook_environment
 from langchain_compat.hook.installer import install
 
-_ONE_LINERS = (MissingKeyError, MissingPackageError, SettingError)
+_SAFE_PATH = bool(sys.flags.isolated or getattr(sys.flags, "safe_path", False))
+
+
+class _NotRunnable(UsageError):
+    """Told apart from a `UsageError` of the program's own."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,32 +35,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    program = args.program[args.program[:1] == ["--"] :]
+    program = args.program[1:] if args.program[:1] == ["--"] else args.program
     if not program:
         raise UsageError("name a script, or a module after -m: langchain-compat run app.py")
-    if not (sys.flags.isolated or getattr(sys.flags, "safe_path", False)):
+    if not _SAFE_PATH:
         del sys.path[0]  # Python put our own folder there.
     try:
         install()
     except (ImportError, SettingError) as error:
         raise UsageError(str(error)) from None
+    # Registered before the program's own exit handlers, this runs after them, and after the program's threads end.
+    at_exit = ExitStack()
+    atexit.register(_close_in, os.getpid(), at_exit)
+    if args.offline:
+        from langchain_compat.standin.server import StandIn
+
+        os.environ.update(at_exit.enter_context(StandIn()).environment())
+    os.environ.update(hook_environment())
     start = _module(program[0]) if args.is_module else _script(program[0])
     sys.argv[:] = ["-m", *program[1:]] if args.is_module else program
-    os.environ.update(hook_environment())
-    if args.offline:
-        _start_stand_in()
     main_module = sys.modules["__main__"] = ModuleType("__main__")
     vars(main_module).update(__builtins__=builtins, __annotations__={})
     try:
         start(main_module)
-    except SystemExit:
+    except (SystemExit, _NotRunnable):
         raise
     except BaseException as error:
-        _report(error)
-        if isinstance(error, KeyboardInterrupt):
-            raise _silent_interrupt() from None
-        return 1
-    return FINE
+        failure = error
+    else:
+        return FINE
+    if line := _one_line(failure):
+        raise UsageError(line)
+    failure.__traceback__ = _without_our_frames(failure.__traceback__)
+    sys.excepthook(type(failure), failure, failure.__traceback__)
+    if isinstance(failure, KeyboardInterrupt):
+        at_exit.callback(_die_of_interrupt)
+        raise KeyboardInterrupt
+    return 1
 
 
 def _module(name: str) -> Callable[[ModuleType], None]:
@@ -95,8 +110,15 @@ def _read(path: str) -> bytes:
 
 
 def _put_first(folder: str) -> None:
-    if not (sys.flags.isolated or getattr(sys.flags, "safe_path", False)):
-        sys.path.insert(0, folder)
+    if _SAFE_PATH:
+        return
+    sys.path.insert(0, folder)
+    # A program's own secrets.py or token.py must win over the standard module that we happened to import first.
+    for name in sys.stdlib_module_names.intersection(sys.modules) - {"encodings", "os", "site"}:
+        ours, theirs = getattr(sys.modules[name], "__spec__", None), PathFinder.find_spec(name, [folder])
+        if ours and ours.has_location and theirs and theirs.origin not in (None, ours.origin):
+            for loaded in [loaded for loaded in sys.modules if loaded.partition(".")[0] == name]:
+                del sys.modules[loaded]
 
 
 def _run_as_main(name: str, set_argv: bool, fix: str) -> None:
@@ -109,28 +131,30 @@ def _run_as_main(name: str, set_argv: bool, fix: str) -> None:
         raise
 
 
-class _NotRunnable(UsageError):
-    """Told apart from a `UsageError` of the program's own."""
+def _close_in(process: int, stack: ExitStack) -> None:
+    if os.getpid() == process:  # A forked child must leave the stand-in to its parent.
+        stack.close()
 
 
-def _start_stand_in() -> None:
-    from langchain_compat.standin.server import StandIn
+def _die_of_interrupt() -> None:
+    """End by the signal, as Python does, so that a shell's loop stops too."""
+    import signal
 
-    stack = ExitStack()
-    os.environ.update(stack.enter_context(StandIn()).environment())
-    owner = os.getpid()
-    # The program's threads and exit handlers outlive its last line, and a forked child must leave the server alone.
-    atexit.register(lambda: os.getpid() == owner and stack.close())
+    if os.name == "posix":
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
 
 
-def _report(error: BaseException) -> None:
-    if isinstance(error, _NotRunnable):
-        raise error
-    cause = next((cause for cause in _wrapped_in(error) if isinstance(cause, _ONE_LINERS)), None)
-    if cause is not None:
-        raise UsageError(" ".join(str(cause).split()))
-    error.__traceback__ = _without_our_frames(error.__traceback__)
-    sys.excepthook(type(error), error, error.__traceback__)
+def _one_line(error: BaseException) -> str | None:
+    """Return the message of an error that is about the set-up, which a traceback would only hide."""
+    for cause in _wrapped_in(error):
+        # Hosted, it is the OpenAI SDK itself that misses the key.
+        sdk_lacks_key = type(cause).__name__ == "OpenAIError" and "OPENAI_API_KEY" in str(cause)
+        if sdk_lacks_key or isinstance(cause, MissingKeyError | MissingPackageError | SettingError):
+            return " ".join(str(cause).split())
+    return None
 
 
 def _wrapped_in(error: BaseException) -> Iterator[BaseException]:
@@ -146,11 +170,3 @@ def _without_our_frames(traceback: TracebackType | None) -> TracebackType | None
     while traceback and traceback.tb_frame.f_globals is globals():
         traceback = traceback.tb_next
     return traceback
-
-
-class _Interrupted(BaseException):
-    pass
-
-
-def _silent_interrupt() -> BaseException:
-    return SystemExit(130)

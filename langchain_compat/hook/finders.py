@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -9,6 +10,7 @@ from typing import Any
 
 from langchain_compat import _seam
 from langchain_compat._seam import UNSERVED, ServedPackage, TableFinder, mode
+from langchain_compat.hook import grafts
 from langchain_compat.hook.locate import locate
 from langchain_compat.hook.placeholders import Placeholder
 from langchain_compat.hook.resolve import is_being_forwarded, load
@@ -77,10 +79,16 @@ class LangChainFinder(CompatFinder):
     def find_existing(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         return None if mode.ignores_installed() else super().find_existing(name, path)
 
+    def value_of(self, module: ModuleType, name: str) -> Any:
+        value = super().value_of(module, name)
+        if name == "Chroma" and isinstance(value, type) and not hasattr(value, "persist"):
+            # Most old programs call this. Chroma now saves as it goes, so langchain-chroma dropped the method.
+            value.persist = lambda _: None  # type: ignore[attr-defined]
+        return value
+
     def names_of(self, module: str, *, starred: bool) -> list[str]:
         # Only `langchain` lost its content in 1.0. To list more in other real packages would only slow today's code.
-        package = paths.package_of(module)
-        if package != "langchain" and _seam.HOSTED and mode.package_folder(package):
+        if paths.package_of(module) != "langchain" and hasattr(sys.modules.get(module), "__file__"):
             return []
         return super().names_of(module, starred=starred)
 
@@ -89,11 +97,5 @@ class LangChainFinder(CompatFinder):
         if package == "langchain" and "__all__" in namespace:
             namespace["__all__"] = sorted({*namespace["__all__"], *self.names_of(module.__name__, starred=True)})
         super().complete(module)
-        if package == "langchain_core" and "__file__" in namespace and (graft := grafts()):
-            graft.after_import(module)
-
-
-def grafts() -> Any:
-    from importlib import import_module, util
-
-    return util.find_spec("langchain_compat.hook.grafts") and import_module("langchain_compat.hook.grafts")
+        if package == "langchain_core" and "__file__" in namespace:
+            grafts.after_import(module)

@@ -10,7 +10,8 @@ from types import ModuleType
 from typing import Any
 
 from langchain_compat._seam import UNSERVED, TableFinder, mode, run_after_import
-from langchain_compat.hook.finders import LangChainFinder, grafts
+from langchain_compat.hook import grafts
+from langchain_compat.hook.finders import LangChainFinder
 from langchain_compat_mapping.paths import PACKAGES
 
 _lock = threading.RLock()
@@ -24,8 +25,8 @@ class _PydanticWatcher(TableFinder):
         return spec and run_after_import(spec, self.complete)
 
     def complete(self, module: ModuleType) -> None:
-        if module.__name__ == "pydantic" and (graft := grafts()):
-            graft.graft_pydantic(module)
+        if module.__name__ == "pydantic":
+            grafts.graft_pydantic(module)
 
     def value_of(self, module: ModuleType, name: str) -> Any:
         return UNSERVED

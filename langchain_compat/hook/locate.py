@@ -9,11 +9,12 @@
 from __future__ import annotations
 
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from langchain_compat import _seam
 from langchain_compat_mapping import paths
-from langchain_compat_mapping.moves import MOVED
+from langchain_compat_mapping.moves import MOVED_PACKAGES, PARTNERS, SUCCESSORS
 from langchain_compat_mapping.paths import Symbol
 
 
@@ -92,7 +93,7 @@ def locate_symbol(symbol: Symbol, *, core_first: bool = False) -> Location:
         source, colon, renamed = symbol.origin.partition(":")
         return Location(Kind.FOREIGN, renamed if colon else name, source, symbol=symbol)
     candidates = _candidates(symbol)
-    if symbol.kind == "value" and _is_default(f"{symbol.origin}:{name}"):
+    if symbol.kind == "value" and _seam.has_default(f"{symbol.origin}:{name}"):
         return Location(Kind.PROMPT, name, None, candidates, symbol)
     for core in (core_first, not core_first):
         if home := paths.home_of(symbol, core=core):
@@ -105,10 +106,22 @@ def locate_symbol(symbol: Symbol, *, core_first: bool = False) -> Location:
 
 
 def _candidates(symbol: Symbol) -> tuple[Candidate, ...]:
-    places = (MOVED.get(symbol.name), symbol.today)
-    split = (place.partition(":") for place in places if place)
-    return tuple(Candidate(module, name or symbol.name) for module, _, name in split)
+    name, origin, today = symbol.name, symbol.origin, symbol.today
+    for old, new in MOVED_PACKAGES.items():
+        if origin.startswith(old):
+            return (Candidate(origin.replace(old, new, 1), name),)
+    partners, successors = _moves()
+    places = (partners.get(name), Candidate(today, name) if today else successors.get(name))
+    return tuple(place for place in places if place)
 
 
-def _is_default(key: str) -> bool:
-    return hasattr(_seam, "has_default") and bool(_seam.has_default(key))
+@cache
+def _moves() -> list[dict[str, Candidate]]:
+    return [
+        {
+            entry.partition("=")[0]: Candidate(module, entry.rpartition("=")[2])
+            for module, entries in table.items()
+            for entry in entries.split()
+        }
+        for table in (PARTNERS, SUCCESSORS)
+    ]

@@ -32,7 +32,15 @@ class Placeholder(ABCMeta):
         return f"<{cls.__name__}, which needs {cls.__missing_package__}>"
 
 
-class _Missing(Exception):
+class _ValuePlaceholder(Placeholder):
+    """A stand-in for a constant, which must not pass for text in a prompt."""
+
+    __str__ = __format__ = Placeholder._refuse
+
+
+class _Missing:
+    """Lets a stand-in be the type of a field, in pydantic 2 and 1."""
+
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> dict[str, Any]:
         return {"type": "is-instance", "cls": cls}
@@ -42,6 +50,7 @@ class _Missing(Exception):
         return ()
 
 
-def placeholder(module: str, name: str, package: str, reason: str) -> Placeholder:
+def placeholder(module: str, name: str, package: str, reason: str, *, is_value: bool = False) -> Placeholder:
     namespace = {"__module__": module, "__doc__": reason, "__missing_package__": package, "__missing_reason__": reason}
-    return Placeholder(name, (_Missing,), namespace)
+    bases = (_Missing, Exception) if name.endswith(("Error", "Exception")) else (_Missing,)
+    return (_ValuePlaceholder if is_value else Placeholder)(name, bases, namespace)

@@ -33,7 +33,9 @@ def load(location: Location) -> Any:
     if kind is Kind.CORE and home and symbol:
         return _from_core(symbol, home)
     if kind is Kind.PROMPT:
-        return _prompts.get(location.key) or _prompts.setdefault(location.key, _seam.default_prompt(location.key))
+        if location.key not in _prompts:
+            _prompts.setdefault(location.key, _seam.default_prompt(location.key))
+        return _prompts[location.key]
     if kind is Kind.FOREIGN and home:
         return _foreign(location, home)
     return _forwarded(location)
@@ -106,4 +108,6 @@ def _from_real(candidate: Candidate) -> Any:
 
 def _missing(location: Location, package: str, reason: str) -> Placeholder:
     module, _, name = location.key.rpartition(":")
-    return _placeholders.setdefault((location.key, reason), placeholder(module, name or package, package, reason))
+    is_value = location.symbol is not None and location.symbol.kind == "value"
+    fresh = placeholder(module, name or package, package, reason, is_value=is_value)
+    return _placeholders.setdefault((location.key, reason), fresh)

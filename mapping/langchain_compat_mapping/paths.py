@@ -142,7 +142,8 @@ def _owners(home: str, rivals: list[Symbol]) -> list[Symbol]:
     nearest = [rival for rival in rivals if nearness(rival.origin, home) == best]
     if best == 0:  # Nothing points at one of them, and few integrations are ours.
         return [rival for rival in nearest if package_of(rival.origin) != "langchain_community"] or nearest[:1]
-    return nearest
+    renamed = {rival.same_as for rival in nearest} - {None}
+    return [rival for rival in rivals if rival in nearest or rival.same_as in renamed]
 
 
 @lru_cache(maxsize=256)

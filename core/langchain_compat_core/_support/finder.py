@@ -166,7 +166,7 @@ class _Listing:
 
 def _search_path(package: str) -> list[str]:
     entry = os.path.join(FOLDER, package)  # No such folder exists, but Python forgets importers of relative paths.
-    sys.path_importer_cache[entry] = _Listing(package)  # type: ignore[assignment]
+    sys.path_importer_cache[entry] = _Listing(package)
     return [entry]
 
 

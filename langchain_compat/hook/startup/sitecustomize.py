@@ -7,7 +7,7 @@ import os
 import sys
 
 
-def _start_hook():  # type: ignore[no-untyped-def]
+def _start_hook():  # type: () -> None
     from importlib.util import find_spec
 
     if find_spec("langchain_compat") is None:
@@ -20,7 +20,7 @@ def _start_hook():  # type: ignore[no-untyped-def]
         sys.stderr.write("langchain-compat: the hook is off in this process: " + str(error) + "\n")
 
 
-def _run_hidden():  # type: ignore[no-untyped-def]
+def _run_hidden():  # type: () -> None
     this = sys.modules.pop("sitecustomize")
     try:
         __import__("sitecustomize")
@@ -35,7 +35,7 @@ if __name__ == "sitecustomize":
     _here = os.path.dirname(os.path.abspath(__file__))
     sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _here]
     try:
-        _run_hidden()  # type: ignore[no-untyped-call]
+        _run_hidden()
     finally:
         if sys.version_info >= (3, 10):  # noqa: UP036
-            _start_hook()  # type: ignore[no-untyped-call]
+            _start_hook()
