@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +16,7 @@ from langchain_compat.report.diff import canonical
 CONTENT = ("messages", "prompt", "input")
 # Likeness of wording runs from 0 to 1. These two rank above it.
 SAME_CONTENT, SAME = 2.0, 3.0
+SHORTLIST = 50
 
 
 @dataclass(eq=False)
@@ -76,7 +77,11 @@ class Pairing:
                     self._holders[candidate] = (likeness, call)
                     return candidate
         # A request that is merely repeated gets the same answer again, and takes no other's.
-        return self._last_with_content.get(call.content) or self._claim_nearest(call, self._contested)
+        return (
+            self._last_with_content.get(call.content)
+            or self._claim_nearest(call, self._shortlist(call))
+            or self._claim_nearest(call, self._contested)
+        )
 
     def settle(self) -> tuple[list[tuple[Call, Call]], list[Call], list[Call]]:
         """Give the pairs, the recorded calls that never came, and the extra ones."""
@@ -84,6 +89,25 @@ class Pairing:
             self._claim_nearest(call, [known for known in self._contested if known not in self._holders])
         pairs = [(call, self._holders[call][1]) for call in self._recorded if call in self._holders]
         return pairs, [call for call in self._recorded if call not in self._holders], self._unplaced()
+
+    @cached_property
+    def _by_term(self) -> dict[int, list[Call]]:
+        index = defaultdict(list)
+        for call in self._contested:
+            for term in call.wording:
+                index[term].append(call)
+        return index
+
+    def _shortlist(self, call: Call) -> list[Call]:
+        """In a long recording, the calls that share this one's rarest words. Comparing it with all is quadratic."""
+        if len(self._contested) <= SHORTLIST:
+            return []
+        sharing = (self._by_term.get(term, ()) for term in call.wording)
+        votes: Counter[Call] = Counter()
+        for calls in sharing:
+            if len(calls) <= SHORTLIST:
+                votes.update({known: SHORTLIST // len(calls) for known in calls if known in self._contested})
+        return sorted(votes, key=lambda known: (-votes[known], known.number, known.position))[:SHORTLIST]
 
     def _unplaced(self) -> list[Call]:
         placed = {call for _, call in self._holders.values()}

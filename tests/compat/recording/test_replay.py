@@ -79,6 +79,16 @@ def test_a_setting_that_changed_everywhere_is_told_once_and_needs_no_search(monk
     assert verdict.changed == [(list(range(1, 201)), [Change("temperature", 0.7, 0)])]
 
 
+def test_a_long_recording_is_not_searched_whole_for_each_changed_prompt(monkeypatch):
+    comparisons, likeness = [], Call.likeness
+    monkeypatch.setattr(Call, "likeness", lambda *calls: comparisons.append(calls) or likeness(*calls))
+    numbers = list(map(str, range(300)))
+    recording = record([ask(f"Sum up item {number} now") for number in numbers], numbers)
+    answers, _ = verify(recording, [ask(f"Describe item {number} now") for number in numbers[::-1]])
+    assert texts(answers) == numbers[::-1]
+    assert len(comparisons) == 300
+
+
 def test_answers_take_the_form_that_is_now_asked_for():
     (streamed,), _ = verify(record([ask("a")], ["x y"]), [ask("a", stream=True)])
     assert assemble(streamed.events)["choices"][0]["text"] == "x y"
