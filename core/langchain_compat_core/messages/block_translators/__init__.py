@@ -1,0 +1,1 @@
+"""Translating each provider's content into standard blocks."""
