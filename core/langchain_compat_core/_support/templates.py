@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from string import Formatter
 
@@ -20,12 +20,16 @@ def _fields(template: str) -> Iterator[tuple[str, str]]:
             yield expression, spec or ""
 
 
+def _variable_of(expression: str) -> str:
+    return expression.partition(".")[0].partition("[")[0]
+
+
 @lru_cache(maxsize=1024)
 def f_string_variables(template: str) -> tuple[str, ...]:
     """Return the sorted names that a template reads: `{user.name:>{width}}` reads `user` and `width`."""
     names = set()
     for expression, spec in _fields(template):
-        names.add(expression.partition(".")[0].partition("[")[0])
+        names.add(_variable_of(expression))
         if "{" in spec:
             names.update(f_string_variables(spec))
     return tuple(sorted(names))
@@ -46,6 +50,13 @@ def check_untrusted_template(template: str, template_format: str = "f-string") -
         raise ValueError(f"Unsupported template format: {template_format}")
 
 
+def check_spliced_template(template: str, written: str, variables: Container[str]) -> None:
+    """Apply the same limits to the fields that data, such as examples, added to the f-string that was `written`."""
+    for expression, spec in set(_fields(template)).difference(_fields(written)):
+        if _variable_of(expression) in variables:  # Any other field is a KeyError, which says more.
+            _check_field(expression, spec)
+
+
 def mustache_may_read_attributes(template: str) -> bool:
     return hash(template) not in _mustache_from_files
 
@@ -54,17 +65,17 @@ def _check_field(expression: str, spec: str) -> None:
     if any(mark in expression for mark in ".[]"):
         raise ValueError(
             f"Invalid variable name {expression!r} in f-string template. Variable names cannot contain attribute "
-            "access (.) or indexing ([]) in a template from a file; pass that value as a variable of its own."
+            "access (.) or indexing ([]) in a file or an example; pass that value as a variable of its own."
         )
     if "{" in spec or "}" in spec:
         raise ValueError(
             f"Invalid format specifier {spec!r} in f-string template. Nested replacement fields are not allowed "
-            "in a template from a file; write the width or precision as a number."
+            "in a file or an example; write the width or precision as a number."
         )
     # Several widths can add up in one spec: strftime takes one for each directive.
     numbers = [digits.lstrip("0") or "0" for digits in re.findall(r"\d+", spec)]
     if any(len(number) > 9 for number in numbers) or sum(map(int, numbers)) > MAX_FIELD_WIDTH:
         raise ValueError(
             f"Invalid format specifier for {expression!r} in f-string template. "
-            f"A template from a file may ask for a width or precision of at most {MAX_FIELD_WIDTH}."
+            f"A file or an example may ask for a width or precision of at most {MAX_FIELD_WIDTH}."
         )

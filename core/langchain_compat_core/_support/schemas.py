@@ -1,0 +1,20 @@
+"""Treating models of pydantic 1 and pydantic 2 alike, for the parsers that fill them."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+
+def validate_as_model(model: Any, data: Any) -> Any:
+    """Build a model from data. Both versions refuse with a ValueError."""
+    return model.model_validate(data) if hasattr(model, "model_validate") else model.parse_obj(data)
+
+
+def json_schema_of_model(model: Any) -> dict[str, Any]:
+    return dict(model.model_json_schema() if hasattr(model, "model_json_schema") else model.schema())
+
+
+def schema_for_prompt(schema: dict[str, Any], *, ensure_ascii: bool = False) -> str:
+    """Write a schema as format instructions show it: without its own title and type."""
+    return json.dumps({k: v for k, v in schema.items() if k not in ("title", "type")}, ensure_ascii=ensure_ascii)

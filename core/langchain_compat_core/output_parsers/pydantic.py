@@ -1,0 +1,66 @@
+"""The parser that fills a pydantic model from JSON."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, Generic
+
+from langchain_compat_core._support.defaults import default_text
+from langchain_compat_core._support.schemas import schema_for_prompt, validate_as_model
+from langchain_compat_core.exceptions import OutputParserException
+from langchain_compat_core.output_parsers.json import JsonOutputParser, TBaseModel
+from langchain_compat_core.outputs.generation import Generation
+
+
+class PydanticOutputParser(JsonOutputParser, Generic[TBaseModel]):
+    """Reads JSON into a model of pydantic 1 or 2."""
+
+    pydantic_object: type[Any]
+
+    @property
+    def _type(self) -> str:
+        return "pydantic"
+
+    @property
+    def OutputType(self) -> Any:
+        return self.pydantic_object
+
+    def parse(self, text: str) -> TBaseModel:
+        parsed: TBaseModel = self.parse_result([Generation(text=text)])
+        return parsed
+
+    def parse_result(self, result: list[Generation], *, partial: bool = False) -> Any:
+        try:
+            return self._parse_obj(super().parse_result(result, partial=partial))
+        except OutputParserException:
+            if partial:
+                return None
+            if (found := _object_in_prose(result[0].text)) is None:
+                raise
+        return self._parse_obj(found)
+
+    def _parse_obj(self, obj: Any) -> Any:
+        try:
+            return validate_as_model(self.pydantic_object, obj)
+        except ValueError as error:
+            raise self._parser_exception(error, obj) from error
+
+    def _parser_exception(self, e: Exception, json_object: Any) -> OutputParserException:
+        text = json.dumps(json_object, ensure_ascii=False)
+        message = f"Failed to parse {self.pydantic_object.__name__} from completion {text}. Got: {e}"
+        return OutputParserException(message, llm_output=text)
+
+    def get_format_instructions(self) -> str:
+        template = default_text("langchain_core.output_parsers.pydantic:_PYDANTIC_FORMAT_INSTRUCTIONS")
+        return template.format(schema=schema_for_prompt(self._get_schema(self.pydantic_object)))
+
+
+def _object_in_prose(text: str) -> Any:
+    """Before 0.1, the parser took whatever stood between the outermost braces."""
+    start, stop = text.find("{"), text.rfind("}") + 1
+    if start < 0 or not (text[:start] + text[stop:]).strip():
+        return None
+    try:
+        return json.loads(text[start:stop], strict=False)
+    except json.JSONDecodeError:
+        return None

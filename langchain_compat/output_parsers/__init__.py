@@ -1,0 +1,1 @@
+"""The output parsers that only the old `langchain` package had."""

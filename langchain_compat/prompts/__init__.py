@@ -1,0 +1,1 @@
+"""The prompts that only the old `langchain` package had."""
