@@ -335,4 +335,4 @@ def _schema(name: str, keys: Sequence[str]) -> type[BaseModel]:
         )
         for index, key in enumerate(keys)
     }
-    return create_model(name, **fields)  # type: ignore[no-any-return]
+    return create_model(name, **fields)

@@ -6,7 +6,7 @@ import builtins
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar, cast
 
 from pydantic import Field, field_validator
 from typing_extensions import TypedDict
@@ -72,7 +72,7 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
 
     @property
     def InputType(self) -> Any:
-        from langchain_compat_core.messages.utils import AnyMessage
+        from langchain_compat_core.messages.any_message import AnyMessage
         from langchain_compat_core.prompt_values import ChatPromptValueConcrete
 
         return str | StringPromptValue | ChatPromptValueConcrete | list[AnyMessage]
@@ -163,14 +163,14 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
 
     def _get_ls_params(self, stop: list[str] | None = None, **kwargs: Any) -> LangSmithParams:
         provider = type(self).__name__.removeprefix("Chat").removesuffix("Chat").removesuffix("LLM").lower()
-        params: Any = {"ls_provider": provider, "ls_model_type": self._model_type}
+        params: builtins.dict[str, Any] = {"ls_provider": provider, "ls_model_type": self._model_type}
         if stop:
             params["ls_stop"] = stop
         for key, names, kind in _TRACED_SETTINGS:
             values = [kwargs.get(names[0]), *(getattr(self, name, None) for name in names)]
             if found := [value for value in values if isinstance(value, kind)]:
                 params[key] = found[0]
-        return LangSmithParams(params)  # type: ignore[misc]
+        return cast("LangSmithParams", params)
 
     # Counting tokens
 
@@ -211,6 +211,7 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         metadata: builtins.dict[str, Any] | None = None,
         run_name: str | None = None,
         run_id: Any = None,
+        *,
         batch_size: int | None = None,
     ) -> Any:
         """Start one run for each input, on a sync or an async manager."""

@@ -98,7 +98,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
 
     @property
     def OutputType(self) -> Any:
-        from langchain_compat_core.messages.utils import AnyMessage
+        from langchain_compat_core.messages.any_message import AnyMessage
 
         return AnyMessage
 

@@ -145,7 +145,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
     ) -> LLMResult:
         runs = []
         for prompt, labels in zip(prompts, each, strict=True):
-            runs += await io.wait(self._start_runs(io, [prompt], stop, kwargs, *(*labels, len(prompts))))
+            runs += await io.wait(self._start_runs(io, [prompt], stop, kwargs, *labels, batch_size=len(prompts)))
         try:
             generate = io.method(self, "_generate")
             result: LLMResult = await io.wait(call_model(generate, prompts, stop, runs[0] if runs else None, kwargs))

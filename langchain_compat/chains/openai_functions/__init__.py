@@ -1,0 +1,1 @@
+"""Chains that get structured answers through OpenAI function calls."""

@@ -1,0 +1,1 @@
+"""Chains that choose another chain for each input."""
