@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint test-hosted test-oldest test-releases test-live bench clean
+
+demo: .venv/.ready ## Run a 2023 chatbot on the stand-in model, and check a folder of saved chains
+	$(BIN)/langchain-compat run --offline examples/chatbot/chatbot.py < examples/chatbot/questions.txt
+	$(BIN)/langchain-compat check --strict examples/saved_chains
+
+test: .venv/.ready ## Run the tests on our own core
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.ready ## Check style, types, import rules and generated files
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python scripts/index_homes.py --check
+
+test-hosted: .venv-hosted/.ready ## Run the tests beside today's LangChain
+	.venv-hosted/bin/pytest -q -n auto --ignore tests/core
+
+test-oldest: .venv-oldest/.ready ## Run the tests with the oldest pydantic and OpenAI SDK that we declare
+	.venv-oldest/bin/pytest -q -n auto
+
+test-releases: .venv/.ready .venv-hosted/.ready ## Compare with real releases, which it installs
+	$(BIN)/pytest -q -m releases
+
+test-live: .venv-live/.ready ## Talk to a real model on this machine, and use real integrations
+	.venv-live/bin/pytest -q -m live tests/live
+
+bench: ## Measure against LangChain's releases
+	$(PYTHON) benchmarks/run.py
+
+clean:
+	rm -rf .venv .venv-* dist
+
+HOSTED := "langchain>=1" langchain-openai langchain-community langgraph
+.venv-hosted/.ready: MORE := $(HOSTED)
+.venv-oldest/.ready: MORE := "pydantic==2.11.*" "openai==1.109.*"
+.venv-live/.ready: MORE := $(HOSTED) torch==2.13.0 "transformers[serving]" sentence-transformers faiss-cpu pypdf
+
+%/.ready: pyproject.toml scripts/prompt_digests.tsv
+	$(PYTHON) -m venv $*
+	$*/bin/python -m pip install -q -e ".[dev]" $(MORE)
+	touch $@
