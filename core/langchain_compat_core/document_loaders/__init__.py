@@ -1,0 +1,1 @@
+"""The bases of everything that turns a source into documents."""

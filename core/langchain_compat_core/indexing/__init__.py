@@ -1,0 +1,1 @@
+"""Keeping a store in step with its sources."""

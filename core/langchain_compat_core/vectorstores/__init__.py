@@ -1,0 +1,1 @@
+"""Stores that find documents by their vectors."""

@@ -1,0 +1,1 @@
+"""Turning a question into a structured query."""

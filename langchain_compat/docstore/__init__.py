@@ -1,0 +1,1 @@
+"""Looking up documents by id."""

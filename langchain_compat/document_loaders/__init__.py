@@ -1,0 +1,1 @@
+"""Loaders for text files, CSV files and folders."""

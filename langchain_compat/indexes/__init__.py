@@ -1,0 +1,1 @@
+"""Building indexes, and recording what they hold."""

@@ -1,0 +1,1 @@
+"""Retrievers that build on other retrievers and on vector stores."""

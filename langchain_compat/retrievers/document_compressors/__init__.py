@@ -1,0 +1,1 @@
+"""Narrowing found documents down to what a query needs."""

@@ -1,0 +1,1 @@
+"""Key-value stores on disk, and stores that encode what they hold."""

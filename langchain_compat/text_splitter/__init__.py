@@ -1,0 +1,1 @@
+"""Splitting texts into chunks, at the same places as LangChain."""

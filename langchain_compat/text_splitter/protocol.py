@@ -1,0 +1,12 @@
+"""What other classes ask of a splitter."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol, runtime_checkable
+
+
+@runtime_checkable
+class AnySplitter(Protocol):
+    """One of our splitters, or one from an installed langchain-text-splitters."""
+
+    def split_documents(self, documents: Any, /) -> list[Any]: ...

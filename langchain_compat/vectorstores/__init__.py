@@ -1,0 +1,1 @@
+"""What vector store integrations share."""

@@ -1,0 +1,27 @@
+"""Ways to measure distance, and metadata that any store can hold."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+from langchain_compat._seam import Document
+
+
+class DistanceStrategy(str, Enum):
+    """How a store compares vectors."""
+
+    EUCLIDEAN_DISTANCE = "EUCLIDEAN_DISTANCE"
+    MAX_INNER_PRODUCT = "MAX_INNER_PRODUCT"
+    DOT_PRODUCT = "DOT_PRODUCT"
+    JACCARD = "JACCARD"
+    COSINE = "COSINE"
+
+
+def filter_complex_metadata(
+    documents: list[Document], *, allowed_types: tuple[type, ...] = (str, bool, int, float)
+) -> list[Document]:
+    """Remove metadata of other types from the documents themselves, and return them."""
+    documents = list(documents)
+    for document in documents:
+        document.metadata = {key: value for key, value in document.metadata.items() if isinstance(value, allowed_types)}
+    return documents
