@@ -42,7 +42,7 @@ class RunnableBindingBase(DelegatingRunnable[Input, Output]):
         custom_output_type: Any = None,
         **other_kwargs: Any,
     ) -> None:
-        super().__init__(  # type: ignore[call-arg]
+        super().__init__(
             bound=bound,
             kwargs=kwargs or {},
             config=config or {},

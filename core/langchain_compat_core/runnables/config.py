@@ -182,10 +182,10 @@ def acall_func_with_variable_args(
 
 
 def get_callback_manager_for_config(config: RunnableConfig) -> CallbackManager:
-    get = config.get
+    get: Any = config.get
     return CallbackManager.configure(get("callbacks"), None, False, get("tags"), None, get("metadata"))
 
 
 def get_async_callback_manager_for_config(config: RunnableConfig) -> AsyncCallbackManager:
-    get = config.get
+    get: Any = config.get
     return AsyncCallbackManager.configure(get("callbacks"), None, False, get("tags"), None, get("metadata"))

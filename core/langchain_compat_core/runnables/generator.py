@@ -28,9 +28,7 @@ class RunnableGenerator(Runnable[Input, Output]):
         elif isgeneratorfunction(transform):
             self._transform, self._atransform = transform, atransform
         else:
-            raise TypeError(
-                f"Expected a generator function type for `transform`. Instead got an unsupported type: {type(transform)}"
-            )
+            raise TypeError(f"Expected a generator function type for `transform`. Instead got {type(transform)}")
         self.name = name or getattr(transform, "__name__", "RunnableGenerator")
 
     @property

@@ -28,7 +28,7 @@ class RunnableParallel(BuiltInRunnable[Input, dict[str, Any]], TransformedOnIO[I
 
     def __init__(self, steps__: Mapping[str, Any] | None = None, **kwargs: Any) -> None:
         steps = {key: coerce_to_runnable(step) for key, step in {**(steps__ or {}), **kwargs}.items()}
-        super().__init__(steps__=steps)  # type: ignore[call-arg]
+        super().__init__(steps__=steps)
 
     @property
     def steps(self) -> Mapping[str, Runnable[Any, Any]]:

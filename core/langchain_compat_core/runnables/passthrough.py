@@ -40,7 +40,7 @@ class RunnablePassthrough(BuiltInRunnable[Input, Input], TransformedOnIO[Input, 
     ) -> None:
         if func is not None and is_async_callable(func):
             func, afunc = None, func
-        super().__init__(func=func, afunc=afunc, input_type=input_type, **kwargs)  # type: ignore[call-arg]
+        super().__init__(func=func, afunc=afunc, input_type=input_type, **kwargs)
 
     def __repr_args__(self) -> Any:
         return []
@@ -89,7 +89,7 @@ class RunnableAssign(BuiltInRunnable[_Dict, _Dict], TransformedOnIO[_Dict, _Dict
 
     def __init__(self, mapper: RunnableParallel[Any] | _Dict, **kwargs: Any) -> None:
         mapper = RunnableParallel(mapper) if isinstance(mapper, dict) else mapper
-        super().__init__(mapper=mapper, **kwargs)  # type: ignore[call-arg]
+        super().__init__(mapper=mapper, **kwargs)
 
     def _parts(self) -> Sequence[Runnable[Any, Any]]:
         return [self.mapper]
@@ -152,7 +152,7 @@ class RunnablePick(BuiltInRunnable[_Dict, Any], TransformedOnIO[_Dict, Any]):
     keys: str | list[str]
 
     def __init__(self, keys: str | list[str], **kwargs: Any) -> None:
-        super().__init__(keys=keys, **kwargs)  # type: ignore[call-arg]
+        super().__init__(keys=keys, **kwargs)
 
     def get_name(self, suffix: str | None = None, *, name: str | None = None) -> str:
         keys = self.keys if isinstance(self.keys, str) else ",".join(self.keys)

@@ -50,7 +50,7 @@ class RunnableSequence(BuiltInRunnable[Input, Output], TransformedOnIO[Input, Ou
                 flat.append(coerce_to_runnable(step))
         if len(flat) < 2:
             raise ValueError(f"RunnableSequence must have at least 2 steps, got {len(flat)}")
-        super().__init__(first=flat.pop(0), last=flat.pop(), middle=flat, name=name)  # type: ignore[call-arg]
+        super().__init__(first=flat.pop(0), last=flat.pop(), middle=flat, name=name)
 
     @property
     def steps(self) -> list[Runnable[Any, Any]]:
