@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from langchain_compat._seam import ASYNC, CompatModel, Serializable
-from langchain_compat.memory.pickles import restore_pickled
 
 _HAVE_ASYNC_TWINS = (
     "load_memory_variables",
@@ -60,7 +59,14 @@ class BaseMemory(Serializable, CompatModel, ABC):
         await ASYNC.blocking(self.clear)
 
     def __setstate__(self, state: dict[Any, Any]) -> None:
-        restore_pickled(self, state)
+        super().__setstate__(state)
+        # No release pickled our private attributes, so they start afresh.
+        private = self.__pydantic_private__ or {}
+        for name, attribute in self.__private_attributes__.items():
+            if private.get(name) is None and attribute.default_factory is not None:
+                private[name] = attribute.default_factory()  # type: ignore[call-arg]
+        if private:
+            object.__setattr__(self, "__pydantic_private__", private)
 
 
 def _outdates_our_twin(cls: type, name: str) -> bool:

@@ -8,7 +8,16 @@ from typing import Any
 
 from pydantic import Field
 
-from langchain_compat._seam import ASYNC, IO, SYNC, AIMessage, BaseChatMessageHistory, BaseMessage, HumanMessage, run_sync
+from langchain_compat._seam import (
+    ASYNC,
+    IO,
+    SYNC,
+    AIMessage,
+    BaseChatMessageHistory,
+    BaseMessage,
+    HumanMessage,
+    run_sync,
+)
 from langchain_compat.memory.base import BaseMemory
 from langchain_compat.memory.chat_message_histories.access import append_turn, predates_add_message, read_history
 from langchain_compat.memory.chat_message_histories.in_memory import ChatMessageHistory

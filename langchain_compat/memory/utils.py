@@ -16,7 +16,7 @@ from langchain_compat._seam import (
     ToolMessage,
 )
 
-_ROLES = {
+_ROLES: dict[type, str] = {
     HumanMessage: "Human",
     AIMessage: "AI",
     SystemMessage: "System",

@@ -9,12 +9,11 @@ from langchain_compat.memory.chat_message_histories.stored import StoredHistory
 
 async def read_history(io: IO, history: BaseChatMessageHistory, start: int = 0) -> list[BaseMessage]:
     """Return `history.messages[start:]`, reading no more than that where the store allows it."""
-    messages: list[BaseMessage]
     if type(history) is ChatMessageHistory:
         messages = history.messages
     elif start and isinstance(history, StoredHistory) and _reads_as_we_do(type(history)):
-        messages = await history._perform(io, "_read_from", start)
-        return messages
+        tail: list[BaseMessage] = await history._perform(io, "_read_from", start)
+        return tail
     else:
         messages = await history.aget_messages() if io.is_async else history.messages
     return messages[start:] if start else messages

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from langchain_compat._seam import BaseMessage, CompatModel, InMemoryChatMessageHistory
-from langchain_compat.memory.pickles import restore_pickled
 from langchain_compat.memory.utils import get_buffer_string
 
 
@@ -22,6 +20,3 @@ class ChatMessageHistory(InMemoryChatMessageHistory, CompatModel):
 
     def __str__(self) -> str:
         return get_buffer_string(self.messages)
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        restore_pickled(self, state)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -89,6 +90,8 @@ class StoredHistory(BaseChatMessageHistory):
 def message_to_record(message: BaseMessage) -> dict[str, Any]:
     """Return a message as 0.3 stored it, which every older release reads too."""
     record = message_to_dict(message)
+    if message.id and message.id.startswith("lc_") and not message.id.startswith("lc_run-"):
+        record["data"]["id"] = None  # 1.x makes up an id for a message that was given none.
     if record["type"] in ("human", "ai"):
         data = {}
         for key, value in record["data"].items():
@@ -118,3 +121,15 @@ def message_from_record(record: Any, place: object) -> BaseMessage:
         return messages_from_dict([{"type": record["type"], "data": data}])[0]
     except (KeyError, TypeError, ValueError) as error:
         raise DamagedHistoryError(f"{place} holds a message that cannot be read; repair it. {error}") from error
+
+
+def message_to_json(message: BaseMessage) -> str:
+    return json.dumps(message_to_record(message))
+
+
+def message_from_json(text: str | bytes, place: object) -> BaseMessage:
+    try:
+        record = json.loads(text)
+    except (TypeError, ValueError):
+        record = None
+    return message_from_record(record, place)
