@@ -1,0 +1,1 @@
+"""What the old OpenAI classes and those of `langchain_openai` share."""

@@ -1,0 +1,1 @@
+"""LangChain objects in the shapes of other libraries."""

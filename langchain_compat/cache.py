@@ -1,0 +1,172 @@
+"""Caches of model answers in SQL tables, in the layout of the old releases."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cached_property
+from typing import Any
+
+from langchain_compat import _seam
+from langchain_compat._seam import BaseCache, Generation, dumps, require
+
+_CACHEABLE = frozenset(
+    kind + form
+    for kind in (
+        *("Generation", "ChatGeneration", "AIMessage", "ChatMessage"),
+        *("FunctionMessage", "HumanMessage", "SystemMessage", "ToolMessage"),
+    )
+    for form in ("", "Chunk")
+)
+_SQLITE_TABLE = """CREATE TABLE IF NOT EXISTS full_llm_cache (
+    prompt VARCHAR NOT NULL, llm VARCHAR NOT NULL, idx INTEGER NOT NULL, response VARCHAR,
+    PRIMARY KEY (prompt, llm, idx)
+)"""
+_BUSY_SECONDS = 60
+
+
+def _generation_in(response: str) -> Generation:
+    """Read a row: a serialized generation, or the bare text that the first releases stored."""
+    try:
+        revived = _revive(json.loads(response))
+    except (ValueError, TypeError, LookupError):
+        revived = None
+    return revived if isinstance(revived, Generation) else Generation(text=response)
+
+
+def _revive(value: Any) -> Any:
+    """Build generations and messages, and nothing else that a row may name."""
+    if isinstance(value, list):
+        return [_revive(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"__lc_escaped__"}:
+        return value["__lc_escaped__"]
+    if value.get("lc") == 1 and value.get("type") == "not_implemented":
+        return None
+    if value.get("lc") == 1 and value.get("type") == "constructor" and value["id"][-1] in _CACHEABLE:
+        return getattr(_seam, value["id"][-1])(**_revive(value["kwargs"]))
+    return {key: _revive(item) for key, item in value.items()}
+
+
+class SQLAlchemyCache(BaseCache):
+    """Keeps answers in any database that SQLAlchemy reaches. `cache_schema` is a mapped class like `FullLLMCache`."""
+
+    _default_schema = "FullLLMCache"
+
+    def __init__(self, engine: Any, cache_schema: Any = None) -> None:
+        from langchain_compat import cache_schemas
+
+        self.engine = engine
+        self.cache_schema = cache_schema or getattr(cache_schemas, self._default_schema)
+        self.cache_schema.__table__.create(engine, checkfirst=True)
+
+    def _key(self, prompt: str, llm_string: str) -> dict[str, str]:
+        return {"prompt": prompt, "llm": llm_string}
+
+    def _row(self, **columns: Any) -> Any:
+        return self.cache_schema(**columns)
+
+    @contextmanager
+    def _session(self) -> Iterator[Any]:
+        from sqlalchemy.orm import Session
+
+        with Session(self.engine) as session, session.begin():
+            yield session
+
+    def lookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
+        with self._session() as session:
+            rows = session.query(self.cache_schema).filter_by(**self._key(prompt, llm_string))
+            return [_generation_in(row.response) for row in rows.order_by(self.cache_schema.idx)] or None
+
+    def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
+        from sqlalchemy.exc import IntegrityError
+
+        key = self._key(prompt, llm_string)
+        rows = [self._row(**key, idx=index, response=dumps(answer)) for index, answer in enumerate(return_val)]
+        try:
+            with self._session() as session:
+                session.query(self.cache_schema).filter_by(**key).delete()
+                session.add_all(rows)
+        except IntegrityError:
+            if self.lookup(prompt, llm_string) is None:  # Otherwise another writer was first, with an answer as good.
+                raise
+
+    def clear(self, **kwargs: Any) -> None:
+        with self._session() as session:
+            session.query(self.cache_schema).delete()
+
+
+class SQLAlchemyMd5Cache(SQLAlchemyCache):
+    """Indexes prompts by their digest, for databases that limit the length of a key."""
+
+    _default_schema = "FullMd5LLMCache"
+
+    @staticmethod
+    def get_md5(input_string: str) -> str:
+        return hashlib.md5(input_string.encode(), usedforsecurity=False).hexdigest()
+
+    def _key(self, prompt: str, llm_string: str) -> dict[str, str]:
+        return {**super()._key(prompt, llm_string), "prompt_md5": self.get_md5(prompt)}
+
+    def _row(self, **columns: Any) -> Any:
+        return super()._row(id=str(uuid.uuid4()), **columns)
+
+
+class SQLiteCache(SQLAlchemyCache):
+    """Keeps answers in a SQLite file, which threads and processes may share. It does not need SQLAlchemy."""
+
+    def __init__(self, database_path: str | os.PathLike[str] = ".langchain.db") -> None:
+        path = os.fspath(database_path)
+        in_memory = path in ("", ":memory:")
+        self.database_path = ":memory:" if in_memory else os.path.abspath(path)
+        # A file is opened for each call, so the cache pickles and leaves nothing open; memory has to stay open.
+        self._memory = (sqlite3.connect(":memory:", check_same_thread=False), threading.Lock()) if in_memory else None
+        try:
+            with self._transaction():
+                pass
+        except sqlite3.DatabaseError as error:
+            raise type(error)(f"{path}: {error}; give SQLiteCache a SQLite file in a folder that exists.") from None
+
+    def __del__(self) -> None:
+        if memory := getattr(self, "_memory", None):
+            memory[0].close()
+
+    @cached_property
+    def engine(self) -> Any:
+        """The same file through SQLAlchemy, for programs that look inside."""
+        return require("sqlalchemy", "SQLiteCache.engine").create_engine(f"sqlite:///{self.database_path}")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        guard: Any
+        if self._memory:
+            database, guard = self._memory
+        else:
+            database = sqlite3.connect(self.database_path, timeout=_BUSY_SECONDS)
+            guard = closing(database)
+        with guard, database:
+            database.execute(_SQLITE_TABLE)  # Each time, since people delete the file to empty the cache.
+            yield database
+
+    def lookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
+        with self._transaction() as database:
+            query = "SELECT response FROM full_llm_cache WHERE prompt = ? AND llm = ? ORDER BY idx"
+            rows = database.execute(query, (prompt, llm_string)).fetchall()
+        return [_generation_in(response) for (response,) in rows] or None
+
+    def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
+        rows = [(prompt, llm_string, index, dumps(answer)) for index, answer in enumerate(return_val)]
+        with self._transaction() as database:
+            database.execute("DELETE FROM full_llm_cache WHERE prompt = ? AND llm = ?", (prompt, llm_string))
+            database.executemany("INSERT INTO full_llm_cache (prompt, llm, idx, response) VALUES (?, ?, ?, ?)", rows)
+
+    def clear(self, **kwargs: Any) -> None:
+        with self._transaction() as database:
+            database.execute("DELETE FROM full_llm_cache")

@@ -1,0 +1,1 @@
+"""The callback handlers that only the old packages had."""

@@ -1,0 +1,1 @@
+"""Stand-ins for LangChain's partner packages, served where those are not installed."""
