@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from langchain_compat._seam import (
@@ -16,14 +15,7 @@ from langchain_compat._seam import (
     ToolMessage,
 )
 
-_ROLES: dict[type, str] = {
-    HumanMessage: "Human",
-    AIMessage: "AI",
-    SystemMessage: "System",
-    FunctionMessage: "Function",
-    ToolMessage: "Tool",
-    ChatMessage: "Chat",
-}
+_FIXED_ROLES = {SystemMessage: "System", FunctionMessage: "Function", ToolMessage: "Tool"}
 
 
 def get_prompt_input_key(inputs: dict[str, Any], memory_variables: list[str]) -> str:
@@ -50,25 +42,26 @@ def get_buffer_string(
         return modern(messages, human_prefix, ai_prefix, **layout)
     lines = []
     for message in messages:
-        kind: type = type(message)
-        role = _ROLES.get(kind) or _inherited_role(kind)
-        if role is None:
-            raise ValueError(f"Got unsupported message type: {message}")
-        text = message.content
-        if not isinstance(text, str):
-            text = str(message.text)
-        if role == "Human":
-            role = human_prefix
-        elif role == "AI":
-            role = ai_prefix
-            if "function_call" in message.additional_kwargs:
-                text += str(message.additional_kwargs["function_call"])
-        elif role == "Chat":
-            role = message.role  # type: ignore[attr-defined]
-        lines.append(f"{role}: {text}")
+        # Nearly all messages are plain text of these two classes, whose fields are quickest read from their dict.
+        kind = type(message)
+        if kind is HumanMessage or kind is AIMessage:
+            fields = message.__dict__
+            if type(text := fields["content"]) is str and not fields["additional_kwargs"]:
+                lines.append(f"{human_prefix if kind is HumanMessage else ai_prefix}: {text}")
+                continue
+        lines.append(_line(message, human_prefix, ai_prefix))
     return "\n".join(lines)
 
 
-@lru_cache(maxsize=128)
-def _inherited_role(kind: type) -> str | None:
-    return next((role for base, role in _ROLES.items() if issubclass(kind, base)), None)
+def _line(message: BaseMessage, human_prefix: str, ai_prefix: str) -> str:
+    if isinstance(message, HumanMessage):
+        role = human_prefix
+    elif isinstance(message, AIMessage):
+        return f"{ai_prefix}: {message.text}{message.additional_kwargs.get('function_call', '')}"
+    elif isinstance(message, ChatMessage):
+        role = message.role
+    else:
+        role = next((name for kind, name in _FIXED_ROLES.items() if isinstance(message, kind)), "")
+        if not role:
+            raise ValueError(f"Got unsupported message type: {message}")
+    return f"{role}: {message.text}"

@@ -32,7 +32,7 @@ async def editable_messages(io: IO, history: BaseChatMessageHistory) -> list[Bas
 
 
 def append_turn(history: BaseChatMessageHistory, said: str, answered: str) -> None:
-    if predates_add_message(type(history)):
+    if type(history) is not ChatMessageHistory and predates_add_message(type(history)):
         history.add_user_message(said)
         history.add_ai_message(answered)
     else:
