@@ -48,7 +48,8 @@ def with_notice(target: Any, notify: Callable[[], None]) -> Any:
     if isinstance(target, type):
         target.__init__ = wrap(target.__init__, lambda args: type(args[0]) is target)  # type: ignore[misc]
     elif isinstance(target, property):
-        return property(*(part and wrap(part) for part in (target.fget, target.fset, target.fdel)), doc=target.__doc__)
+        get, set, delete = (part and wrap(part) for part in (target.fget, target.fset, target.fdel))
+        return property(get, set, delete, target.__doc__)
     elif isinstance(target, (classmethod, staticmethod)):
         return type(target)(wrap(target.__func__))
     elif callable(target):

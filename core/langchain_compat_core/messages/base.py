@@ -114,7 +114,8 @@ class BaseMessage(Serializable):
     def __add__(self, other: Any) -> ChatPromptTemplate:
         from langchain_compat_core.prompts.chat import ChatPromptTemplate
 
-        return ChatPromptTemplate(messages=[self]) + other
+        prompt: ChatPromptTemplate = ChatPromptTemplate(messages=[self]) + other
+        return prompt
 
     def pretty_repr(self, html: bool = False) -> str:
         """Show the message under a ruled title, which `html` makes bold."""

@@ -111,7 +111,9 @@ def _convert(block: str | Block, calls: list[Block], results: list[ToolMessage],
             _need(block, block, kind)
             return pick(block, "type", kind)
         case _ if is_data_content_block(block):
-            return convert_to_openai_data_block(block)
+            written = convert_to_openai_data_block(block)
+            written.get("file", {}).setdefault("filename", UNNAMED_FILE)
+            return written
         case {"type": "image", "source": {"type": "url", "url": url}}:
             return {"type": "image_url", "image_url": {"url": url}}
         case {"type": "image", "source": source} if source:

@@ -136,7 +136,8 @@ def count_tokens_approximately(
     """Estimate tokens from lengths. Scaling raises the estimate toward the last count that the provider reported."""
     given = convert_to_messages(messages)
     total: float = math.ceil(sum(len(json.dumps(_as_sent(tool))) for tool in tools or ()) / chars_per_token)
-    providers, correction = [], 1.0
+    providers: list[str | None] = []
+    correction = 1.0
     for message in given:
         texts = [openai_role_of(message), getattr(message, "tool_call_id", ""), (count_name and message.name) or ""]
         for block in [message.content] if isinstance(message.content, str) else message.content:

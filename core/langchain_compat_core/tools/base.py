@@ -39,7 +39,7 @@ from langchain_compat_core.utils.pydantic import is_basemodel_subclass, pydantic
 if TYPE_CHECKING:
     from langchain_compat_core.utils.pydantic import TypeBaseModel
 
-ArgsSchema = type[Any] | dict[str, Any]
+ArgsSchema = type | dict[str, Any]
 MessageContentBlock = str | dict[str, Any]
 ToolExceptionHandlerOutput = str | list[MessageContentBlock]
 
@@ -119,7 +119,8 @@ class BaseTool(RunnableSerializable[str | dict[str, Any] | ToolCall, Any], OldTo
         """The schema that a model sees, which leaves out injected arguments."""
         if isinstance(self.args_schema, dict):
             return {**self.args_schema, "description": self.description} if self.description else self.args_schema
-        return visible_schema(self.get_input_schema(), self.name, self.description)
+        visible: type = visible_schema(self.get_input_schema(), self.name, self.description)
+        return visible
 
     def _call_json_schema(self) -> dict[str, Any]:
         schema = self.tool_call_schema
@@ -218,7 +219,10 @@ class BaseTool(RunnableSerializable[str | dict[str, Any] | ToolCall, Any], OldTo
         """Run the tool and handle its errors. `run` is `None` if nobody listens."""
         artifact, status = None, "success"
         try:
-            args, kwargs = _with_call_id(self._to_args_and_kwargs, tool_input, call_id)
+            if accepts(spread := self._to_args_and_kwargs, "tool_call_id"):
+                args, kwargs = spread(tool_input, call_id)
+            else:  # Until 0.2 this was given the parsed input, and nothing else.
+                args, kwargs = spread(self._parsed(tool_input, call_id))
             function, wanted = self._prepare(io, run, config)
             if run is not None:
                 inner = child_config(ensure_config(config), run)
@@ -297,13 +301,21 @@ class BaseTool(RunnableSerializable[str | dict[str, Any] | ToolCall, Any], OldTo
         arguments = {name: value for name, value in parsed if name in given or takes_default(name)}
         return arguments | {name: tool_input[name] for name in self._injected_args_keys if name in tool_input}
 
+    def _parsed(self, tool_input: Any, call_id: str | None) -> Any:
+        if (schema := self.args_schema) is None:
+            if getattr(self._parse_input, "__func__", None) is _PARSE_INPUT:
+                return tool_input
+        elif isinstance(schema, type) and not isinstance(tool_input, dict) and not schema_facts(schema).names:
+            return {}  # An agent writes some input even for a tool that takes none.
+        # An override from before 0.3 takes no `tool_call_id`.
+        parse = self._parse_input
+        return parse(tool_input, call_id) if accepts(parse, "tool_call_id") else parse(tool_input)
+
     def _to_args_and_kwargs(
-        self, tool_input: str | dict[str, Any], tool_call_id: str | None = None
+        self, tool_input: str | dict[str, Any], tool_call_id: Any = ...
     ) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        if isinstance(self.args_schema, type) and not schema_facts(self.args_schema).names:
-            if not isinstance(tool_input, dict):
-                return (), {}  # An agent writes some input even for a tool that takes none.
-        parsed = _with_call_id(self._parse_input, tool_input, tool_call_id)
+        """Parse the input, which is parsed already if `tool_call_id` is left out, into the arguments of `_run`."""
+        parsed = tool_input if tool_call_id is ... else self._parsed(tool_input, tool_call_id)
         if isinstance(parsed, dict):
             return (), dict(parsed)
         if isinstance(parsed, str):
@@ -311,13 +323,11 @@ class BaseTool(RunnableSerializable[str | dict[str, Any] | ToolCall, Any], OldTo
         raise TypeError(f"Invalid tool input type: {type(parsed)}")
 
 
+_PARSE_INPUT = BaseTool._parse_input
+
+
 def silent_tool_run(io: IO) -> Any:
     return (AsyncCallbackManagerForToolRun if io.is_async else CallbackManagerForToolRun).get_noop_manager()
-
-
-def _with_call_id(method: Callable[..., Any], tool_input: Any, call_id: str | None) -> Any:
-    """Call a method whose override, if written before 0.3, takes no `tool_call_id`."""
-    return method(tool_input, call_id) if accepts(method, "tool_call_id") else method(tool_input)
 
 
 def _is_tool_call(value: Any) -> bool:

@@ -98,7 +98,7 @@ def _field_for(parameter: inspect.Parameter, description: str | None, v1: bool) 
 
 def get_all_basemodel_annotations(cls: Any, *, default_to_bound: bool = True) -> dict[str, Any]:
     """Return the annotation of each field, with its `Annotated` marks. Type variables become their bounds."""
-    kind = cls if isinstance(cls, type) else cls.__origin__
+    kind: Any = cls if isinstance(cls, type) else cls.__origin__
     given = dict(zip(getattr(kind, "__parameters__", ()), get_args(cls), strict=False))
 
     def annotation_of(field: Any) -> Any:
@@ -109,7 +109,7 @@ def get_all_basemodel_annotations(cls: Any, *, default_to_bound: bool = True) ->
         values = [given.get(one, (one.__bound__ or Any) if default_to_bound else one) for one in variables]
         return values[0] if hasattr(hint, "__bound__") else hint[tuple(values)]
 
-    if issubclass(kind, BaseModel):
+    if hasattr(kind, "model_rebuild"):
         kind.model_rebuild(raise_errors=False)
     return {name: annotation_of(field) for name, field in get_fields(kind).items()}
 

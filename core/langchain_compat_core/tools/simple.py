@@ -39,7 +39,7 @@ class Tool(FunctionBackedTool):
         return {"tool_input": {"type": "string"}} if self.args_schema is None else super().args
 
     def _to_args_and_kwargs(
-        self, tool_input: str | dict[str, Any], tool_call_id: str | None = None
+        self, tool_input: str | dict[str, Any], tool_call_id: Any = ...
     ) -> tuple[tuple[Any, ...], dict[str, Any]]:
         args, kwargs = super()._to_args_and_kwargs(tool_input, tool_call_id)
         values = (*args, *kwargs.values())

@@ -49,7 +49,7 @@ class StructuredTool(FunctionBackedTool):
             )
         if description is None:
             of_schema = args_schema.get("description") if isinstance(args_schema, dict) else args_schema.__doc__
-            found = (not parse_docstring and source.__doc__) or (args_schema and of_schema)
+            found: Any = (not parse_docstring and source.__doc__) or (args_schema and of_schema)
             if not found:
                 raise ValueError("Function must have a docstring if description not provided.")
             description = textwrap.dedent(found)

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from types import UnionType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, cast, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, Union, cast, get_args, get_origin
 
 from pydantic import PydanticInvalidForJsonSchema
 from typing_extensions import NotRequired, Required, TypedDict, get_type_hints, is_typeddict
@@ -125,16 +125,17 @@ def _with_models_for_typed_dicts(annotation: Any, inside: tuple[Any, ...] = ()) 
     from pydantic.v1 import Field  # Its schemas have no `anyOf` for an optional key, and are the ones models get.
 
     try:
-        hints = get_type_hints(annotation, include_extras=True)
+        hints: dict[str, Any] = get_type_hints(annotation, include_extras=True)
     except NameError:
         hints = annotation.__annotations__
     summary, described = _parse_google_docstring(inspect.getdoc(annotation), list(hints))
     fields = {}
     for key, hint in hints.items():
-        default = None if get_origin(hint) is NotRequired else ...
-        if get_origin(hint) in (Required, NotRequired):
+        wrapper: Any = get_origin(hint)
+        default = None if wrapper is NotRequired else ...
+        if wrapper in (Required, NotRequired):
             (hint,) = get_args(hint)
-        hint, *notes = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+        hint, *notes = get_args(hint) if hasattr(hint, "__metadata__") else (hint,)
         description = notes[1] if len(notes) > 1 else None
         if description and not isinstance(description, str):
             raise ValueError(
@@ -255,7 +256,9 @@ def tool_example_to_messages(
     from langchain_compat_core.messages.tool import ToolMessage
 
     if tool_outputs is None:
-        tool_outputs = [default_text("@@EXAMPLE@@")] * len(tool_calls)
+        tool_outputs = [default_text("langchain_core.utils.function_calling:tool_example_to_messages#9")] * len(
+            tool_calls
+        )
     if len(tool_outputs) != len(tool_calls):
         raise ValueError(
             f"The number of tool_outputs ({len(tool_outputs)}) must match the number of tool_calls ({len(tool_calls)})."

@@ -36,7 +36,7 @@ def extract_sub_links(
     """Return the links of the page at `url` as absolute addresses; by default, only those under `base_url`."""
     base = url if base_url is None else base_url
     host = urlparse(base).netloc
-    found = {}
+    found = []
     for link in find_all_links(raw_html, pattern=pattern):
         try:
             address = urljoin(url, link)
@@ -47,5 +47,5 @@ def extract_sub_links(
             logging.getLogger(__name__).warning("Unable to load link %s: %s", link, error)
             continue
         if (is_inside or not prevent_outside) and not address.startswith(tuple(exclude_prefixes)):
-            found[address] = None
-    return list(found)
+            found.append(address)
+    return list(dict.fromkeys(found))

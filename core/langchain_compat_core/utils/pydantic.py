@@ -24,7 +24,7 @@ IS_PYDANTIC_V2 = True
 
 if TYPE_CHECKING:
     PydanticBaseModel = Any
-    TypeBaseModel = type[Any]
+    TypeBaseModel = Any
     TBaseModel = TypeVar("TBaseModel")
 
 _LENIENT = ConfigDict(
@@ -116,7 +116,7 @@ def pre_init(func: Callable[[Any, dict[str, Any]], Any]) -> Any:
                 values[name] = field.get_default(call_default_factory=True, validated_data=values)
         return func(cls, values)
 
-    return model_validator(mode="before")(classmethod(with_defaults))
+    return model_validator(mode="before")(classmethod(with_defaults))  # type: ignore[arg-type]
 
 
 def model_of_fields(name: str, fields: dict[str, Any], doc: str | None, *, v1: bool = False) -> TypeBaseModel:
@@ -146,18 +146,20 @@ def _create_subset_model(
     descriptions: dict[str, str] | None = None,
     fn_description: str | None = None,
 ) -> TypeBaseModel:
-    """Make a model with some of another's fields, and none of its validators."""
-    v1, fields = not _is_v2(model), {}
-    for key in field_names:
-        field = get_fields(model)[key]
-        info = copy(field.field_info if v1 else field)
-        if descriptions and key in descriptions:
-            if v1:
-                info.description = descriptions[key]
-            else:
-                info = FieldInfo.merge_field_infos(info, description=descriptions[key])
-        fields[key] = (field.outer_type_ if v1 and not field.allow_none else field.annotation, info)
-    return model_of_fields(name, fields, fn_description or model.__doc__, v1=v1)
+    """Make a model with some of another's fields."""
+    described, doc = descriptions or {}, fn_description or model.__doc__
+    fields = {key: copy(get_fields(model)[key]) for key in field_names}
+    if _is_v2(model):
+        for key in described.keys() & fields.keys():
+            fields[key] = FieldInfo.merge_field_infos(fields[key], description=described[key])
+        return model_of_fields(name, {key: (field.annotation, field) for key, field in fields.items()}, doc)
+    for key in described.keys() & fields.keys():
+        fields[key].field_info = copy(fields[key].field_info)
+        fields[key].field_info.description = described[key]
+    # pydantic 1 has folded each constraint into its field's type, and refuses to do so twice.
+    subset = model_of_fields(name, {}, doc, v1=True)
+    subset.__fields__ = fields
+    return subset
 
 
 def create_model(model_name: str, module_name: str | None = None, /, **field_definitions: Any) -> type[BaseModel]:
@@ -192,7 +194,7 @@ def _make_model(name: str, module: str | None, fields: tuple[tuple[str, Any], ..
         return pydantic.create_model(name, __config__=_FROZEN, **dict(_legal_field(*field) for field in fields))
     annotation, *default = root if isinstance(root, tuple) else (root,)
     if is_basemodel_subclass(annotation) and is_pydantic_v1_subclass(annotation):
-        annotation = pydantic.InstanceOf[annotation]
+        annotation = pydantic.InstanceOf[annotation]  # type: ignore[misc, valid-type]
 
     class Root(pydantic.RootModel):  # type: ignore[type-arg]
         model_config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
