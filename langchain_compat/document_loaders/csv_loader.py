@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ class CSVLoader(SplittingLoader):
         self,
         file_path: str | Path,
         source_column: str | None = None,
-        metadata_columns: Sequence[str] = (),
+        metadata_columns: Sequence[str] | dict[str, Any] = (),
         csv_args: dict[str, Any] | None = None,
         encoding: str | None = None,
         autodetect_encoding: bool = False,
@@ -44,7 +45,11 @@ class CSVLoader(SplittingLoader):
             text = read_loader_file(self.file_path, self.encoding, self.autodetect_encoding)
             rows = csv.DictReader(io.StringIO(text, newline=""), **self.csv_args)
             self._check_header(list(rows.fieldnames or ()))
+            overflowed = False
             for number, row in enumerate(rows):
+                if None in row and not overflowed:
+                    overflowed = True
+                    self._warn(f"line {rows.line_num} has more cells than the header; check line 1 and the delimiter")
                 source = str(self.file_path) if self.source_column is None else _cell(row, self.source_column, "Source")
                 extra = {column: _cell(row, column, "Metadata") for column in self.metadata_columns}
                 lines = [f"{_shown(column)}: {_shown(value)}" for column, value in row.items() if self._shows(column)]
@@ -54,16 +59,14 @@ class CSVLoader(SplittingLoader):
         return column in self.content_columns if self.content_columns else column not in self.metadata_columns
 
     def _check_header(self, columns: list[str]) -> None:
-        """Warn of a header that loses values or garbles rows. The documents stay those of LangChain."""
-        import warnings
-
         if len(set(columns)) < len(columns):
-            problem = "repeats a column name, and only the last such column is read; set csv_args['fieldnames']"
+            self._warn("the header repeats a column name, and only the last is read; set csv_args['fieldnames']")
         elif len(columns) == 1 and not self.csv_args and (marks := [mark for mark in ";\t|" if mark in columns[0]]):
-            problem = f"has no comma, so each row is read as one value; set csv_args={{'delimiter': {marks[0]!r}}}"
-        else:
-            return
-        warnings.warn(f"{self.file_path}: the header {problem}.", stacklevel=4)
+            self._warn(f"the header has no comma, so rows are not split; set csv_args={{'delimiter': {marks[0]!r}}}")
+
+    def _warn(self, problem: str) -> None:
+        # The documents stay those that LangChain made of such a file, or stored indexes would go stale.
+        warnings.warn(f"{self.file_path}: {problem}.", stacklevel=2)
 
 
 def _cell(row: dict[str, Any], column: str, role: str) -> Any:

@@ -102,7 +102,7 @@ class VectorstoreIndexCreator(CompatModel):
         if isinstance(values, dict) and _CHROMA_OPTIONS.intersection(values.get("vectorstore_kwargs") or ()):
             from langchain_compat import vectorstores
 
-            return values if "vectorstore_cls" in values else {**values, "vectorstore_cls": vectorstores.Chroma}
+            return {"vectorstore_cls": vectorstores.Chroma, **values}  # type: ignore[attr-defined]
         return values
 
     def from_loaders(self, loaders: list[BaseLoader]) -> VectorStoreIndexWrapper:

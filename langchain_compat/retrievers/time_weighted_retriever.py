@@ -60,7 +60,7 @@ class TimeWeightedVectorStoreRetriever(ComposedRetriever):
 
     def _get_rescored_docs(self, docs_and_scores: dict[Any, tuple[Document, float | None]]) -> list[Document]:
         now = datetime.datetime.now()
-        ranked = sorted(docs_and_scores.values(), key=lambda pair: -self._get_combined_score(*pair, now))
+        ranked = sorted(docs_and_scores.values(), key=lambda pair: -self._get_combined_score(pair[0], pair[1], now))
         chosen = [self.memory_stream[document.metadata["buffer_idx"]] for document, _ in ranked[: self.k]]
         for document in chosen:
             document.metadata["last_accessed_at"] = now

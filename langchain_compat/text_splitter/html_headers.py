@@ -14,7 +14,7 @@ from typing_extensions import TypedDict
 from langchain_compat._seam import Document, decode_text, read_text
 
 _VOID_TAGS = frozenset(
-    "area base basefont bgsound br col command embed frame hr image img input isindex keygen link menuitem meta "  # noqa: SIM905
+    "area base basefont bgsound br col command embed frame hr image img input isindex keygen link menuitem meta "
     "nextid param source spacer track wbr".split()
 )
 

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from langchain_compat._seam import best_first, cosine_rows
+from langchain_compat._seam import best_first, cosine_rows, require
 
 
 def cosine_similarity(X: Any, Y: Any) -> Any:
     """Return the cosine of each row of `X` with each row of `Y`: an array where numpy is installed, or else lists."""
     rows = cosine_rows(X, Y) if len(Y) else []
     try:
-        import numpy
+        return require("numpy", "cosine_similarity").array(rows)
     except ImportError:
         return rows
-    return numpy.array(rows)
 
 
 def cosine_similarity_top_k(

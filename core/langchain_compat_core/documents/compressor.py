@@ -10,7 +10,7 @@ from langchain_compat_core._support.io import ASYNC
 from langchain_compat_core._support.model import CompatModel
 
 if TYPE_CHECKING:
-    from langchain_compat_core.callbacks.base import Callbacks
+    from langchain_compat_core.callbacks.scope import Callbacks
     from langchain_compat_core.documents.base import Document
 
 

@@ -90,7 +90,7 @@ class _Run:
     source_key: _SourceKey
     cleanup_batch_size: int
     counts: IndexingResult = field(
-        default_factory=lambda: {"num_added": 0, "num_updated": 0, "num_skipped": 0, "num_deleted": 0}
+        default_factory=lambda: IndexingResult(num_added=0, num_updated=0, num_skipped=0, num_deleted=0)
     )
 
     def __post_init__(self) -> None:

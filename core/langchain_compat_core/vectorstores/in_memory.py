@@ -83,7 +83,8 @@ class InMemoryVectorStore(VectorStore):
         vectors = await io.call(self.embedding, "embed_documents", [document.page_content for document in documents])
         if len(vectors) != len(documents):
             raise ValueError(f"{type(self.embedding).__name__} gave {len(vectors)} vectors for {len(documents)} texts.")
-        keys = [key or str(uuid.uuid4()) for key in ids or [getattr(document, "id", None) for document in documents]]
+        given: Sequence[str | None] = ids or [getattr(document, "id", None) for document in documents]
+        keys = [key or str(uuid.uuid4()) for key in given]
         for key, document, vector in zip(keys, documents, vectors, strict=True):
             self.store[key] = {
                 "id": key,

@@ -184,7 +184,8 @@ def load_query_constructor_runnable(
     )
     names = list(_by_name(attribute_info))
     parser = StructuredQueryOutputParser.from_components(allowed_comparators, allowed_operators, names, fix_invalid)
-    return prompt | llm | parser
+    pipe: Runnable[Any, StructuredQuery] = prompt | llm | parser
+    return pipe
 
 
 def load_query_constructor_chain(
@@ -219,7 +220,7 @@ def _parse_and_fix(text: str, **allowed: Any) -> FilterDirective | None:
 
 
 def _by_name(attributes: _Attributes) -> dict[str, dict[str, Any]]:
-    return {fields.pop("name"): fields for fields in map(dict, attributes)}
+    return {fields.pop("name"): fields for fields in [dict(attribute) for attribute in attributes]}
 
 
 def _as_template(data: Any) -> str:
