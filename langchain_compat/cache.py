@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import sqlite3
 import threading
 import uuid
@@ -29,6 +30,7 @@ _SQLITE_TABLE = """CREATE TABLE IF NOT EXISTS full_llm_cache (
     PRIMARY KEY (prompt, llm, idx)
 )"""
 _BUSY_SECONDS = 60
+_UNCONVERTED_DEFAULTS = re.compile(r"(\('(?:frequency|presence)_penalty', 0|\('top_p', 1)\.0\)")
 
 
 def _generation_in(response: str) -> Generation:
@@ -53,6 +55,15 @@ def _revive(value: Any) -> Any:
     if value.get("lc") == 1 and value.get("type") == "constructor" and value["id"][-1] in _CACHEABLE:
         return getattr(_seam, value["id"][-1])(**_revive(value["kwargs"]))
     return {key: _revive(item) for key, item in value.items()}
+
+
+def _spellings(llm_string: str) -> list[str]:
+    """A model's key, and what earlier releases called the same OpenAI completion model."""
+    if not llm_string.startswith(("[('_type', 'openai'),", "[('_type', 'azure'),")):
+        return [llm_string]
+    with_integers = _UNCONVERTED_DEFAULTS.sub(r"\1)", llm_string)
+    with_timeout = with_integers.replace("('stop', ", "('request_timeout', None), ('stop', ", 1)  # On openai 0.x.
+    return list(dict.fromkeys([llm_string, with_integers, with_timeout]))
 
 
 class SQLAlchemyCache(BaseCache):
@@ -81,9 +92,15 @@ class SQLAlchemyCache(BaseCache):
             yield session
 
     def lookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
+        for spelling in _spellings(llm_string):
+            if responses := self._responses(prompt, spelling):
+                return [_generation_in(response) for response in responses]
+        return None
+
+    def _responses(self, prompt: str, llm_string: str) -> list[str]:
         with self._session() as session:
             rows = session.query(self.cache_schema).filter_by(**self._key(prompt, llm_string))
-            return [_generation_in(row.response) for row in rows.order_by(self.cache_schema.idx)] or None
+            return [row.response for row in rows.order_by(self.cache_schema.idx)]
 
     def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
         from sqlalchemy.exc import IntegrityError
@@ -155,11 +172,10 @@ class SQLiteCache(SQLAlchemyCache):
             database.execute(_SQLITE_TABLE)  # Each time, since people delete the file to empty the cache.
             yield database
 
-    def lookup(self, prompt: str, llm_string: str) -> Sequence[Generation] | None:
+    def _responses(self, prompt: str, llm_string: str) -> list[str]:
         with self._transaction() as database:
             query = "SELECT response FROM full_llm_cache WHERE prompt = ? AND llm = ? ORDER BY idx"
-            rows = database.execute(query, (prompt, llm_string)).fetchall()
-        return [_generation_in(response) for (response,) in rows] or None
+            return [response for (response,) in database.execute(query, (prompt, llm_string))]
 
     def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
         rows = [(prompt, llm_string, index, dumps(answer)) for index, answer in enumerate(return_val)]

@@ -39,7 +39,7 @@ def sdk_global(name: str) -> Any:
 
 
 def reveal_secret(secret: Any) -> Any:
-    return secret.get_secret_value() if hasattr(secret, "get_secret_value") else secret
+    return secret.get_secret_value() if hasattr(type(secret), "get_secret_value") else secret
 
 
 class OpenAIAccess(CompatModel):
@@ -114,7 +114,7 @@ class OpenAIAccess(CompatModel):
                 if key not in extra and cls.warns_of_unknown_keywords:
                     warnings.warn(f"WARNING! {key} is not default parameter; it went to model_kwargs.", stacklevel=2)
                 extra[key] = value
-            elif key in values or cls._lifts_from_model_kwargs(key):
+            else:
                 extra.pop(key, None)
                 if name not in known or (key != name and value is not None):  # The alias wins, as in pydantic.
                     known[name] = reveal_secret(value)
@@ -124,15 +124,11 @@ class OpenAIAccess(CompatModel):
         return known
 
     @classmethod
-    def _lifts_from_model_kwargs(cls, key: str) -> bool:
-        return True
-
-    @classmethod
     def _read_environment(cls, values: dict[str, Any]) -> None:
         for name, variables in cls.environment_names.items():
             field = cls.model_fields[name]
             if not (values.get(name) or field.default_factory or (field.default and not field.is_required())):
-                found = next(filter(None, map(os.environ.get, variables)), None)
+                found: Any = next(filter(None, map(os.environ.get, variables)), None)
                 if found := found or (name == "openai_api_key" and sdk_global("api_key")):
                     values[name] = found
 

@@ -63,7 +63,7 @@ class AsyncFinalIteratorCallbackHandler(_FinalAnswerFilter, AsyncIteratorCallbac
         self.answer_reached = False
 
     async def on_llm_new_token(self, token: Any, **kwargs: Any) -> None:
-        for passed in self._let_through(token):
+        for passed in filter(None, self._let_through(token)):
             self.queue.put_nowait(passed)
 
     async def on_llm_end(self, response: Any, **kwargs: Any) -> None:

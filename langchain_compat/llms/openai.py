@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from langchain_compat._openai.calls import answers_in, reply_as_dict
 from langchain_compat._openai.completions import AzureCompletionFlow, OpenAICompletionFlow, OpenAITextFlow
@@ -14,6 +14,8 @@ from langchain_compat._seam import IO, Generation, GenerationChunk, LLMResult
 
 class BaseOpenAI(OpenAICompletionFlow):
     """A completion model. Given the `model_name` of a chat model, it makes an `OpenAIChat` instead."""
+
+    model_config = ConfigDict(validate_default=True)  # 0.3 made `top_p` 1.0 in this way, and cache keys spell it out.
 
     openai_api_key: str | None = Field(default=None, alias="api_key", exclude=True, repr=False)
     logit_bias: dict[str, float] | None = Field(default_factory=dict)

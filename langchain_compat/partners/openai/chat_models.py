@@ -145,7 +145,7 @@ class BaseChatOpenAI(OpenAIChatFlow):
             if "logprobs" in choice:
                 info["logprobs"] = choice["logprobs"]
             generations.append(ChatGeneration(message=message, generation_info=info))
-        output = {
+        output: dict[str, Any] = {
             "token_usage": usage,
             "model_name": reply.get("model", self.model_name),
             "system_fingerprint": reply.get("system_fingerprint", ""),

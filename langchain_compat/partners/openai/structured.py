@@ -83,7 +83,7 @@ def _by_json_schema(model: Any, schema: Any, strict: bool | None, options: dict[
     if tools := options.pop("tools", None):
         options["tools"] = [convert_to_openai_tool(tool, strict=strict) for tool in tools]
     if _is_model(schema):
-        parser = RunnableLambda(partial(_parse_answer, schema=schema)).with_types(output_type=schema)
+        parser: Any = RunnableLambda(partial(_parse_answer, schema=schema)).with_types(output_type=schema)
         return model.bind(response_format=schema, **options), parser
     return model.bind(response_format=openai_response_format(schema, strict), **options), JsonOutputParser()
 

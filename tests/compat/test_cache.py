@@ -1,0 +1,58 @@
+import json
+import pickle
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from sqlalchemy import create_engine
+
+from langchain_compat._seam import AIMessage, ChatGeneration, Generation
+from langchain_compat.cache import SQLAlchemyCache, SQLAlchemyMd5Cache, SQLiteCache
+
+
+@pytest.fixture(params=["file", "memory", SQLAlchemyCache, SQLAlchemyMd5Cache])
+def cache(request, tmp_path):
+    engine = create_engine(f"sqlite:///{tmp_path}/cache.db")
+    paths = {"file": tmp_path / "cache.db", "memory": ":memory:"}
+    yield SQLiteCache(paths[request.param]) if request.param in paths else request.param(engine)
+    engine.dispose()
+
+
+def test_an_update_replaces_every_old_generation(cache):
+    message = AIMessage(content="é", additional_kwargs={"lc": 1}, tool_calls=[{"name": "f", "args": {}, "id": "1"}])
+    answer = [ChatGeneration(message=message, generation_info={"finish_reason": "stop"})]
+    cache.update("'; --", "llm", [Generation(text="a"), Generation(text="b")])
+    cache.update("'; --", "llm", answer)
+    assert cache.lookup("'; --", "llm") == answer
+    cache.clear()
+    assert cache.lookup("'; --", "llm") is None
+
+
+def test_threads_never_see_a_mixed_answer(cache):
+    def turn(number):
+        cache.update("p", "llm", [Generation(text=str(number))] * 2)
+        return [generation.text for generation in cache.lookup("p", "llm")]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(first == second for first, second in pool.map(turn, range(12)))
+
+
+def node(path, **kwargs):
+    return {"lc": 1, "type": "constructor", "id": path.split("."), "kwargs": kwargs}
+
+
+def test_rows_of_old_releases_are_read_and_build_nothing_else(tmp_path):
+    chat = node("langchain.schema.output.ChatGeneration", message=node("langchain.schema.AIMessage", content="hi"))
+    rows = [json.dumps(chat), "42", json.dumps(node("langchain.prompts.prompt.PromptTemplate", template="x"))]
+    cache = pickle.loads(pickle.dumps(SQLiteCache(tmp_path / "cache.db")))
+    with closing(sqlite3.connect(tmp_path / "cache.db")) as database, database:
+        database.executemany("insert into full_llm_cache values ('p', 'llm', ?, ?)", enumerate(rows))
+    assert [generation.text for generation in cache.lookup("p", "llm")] == ["hi", *rows[1:]]
+
+
+def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
+    (tmp_path / "notes.txt").write_text("my notes " * 50)
+    with pytest.raises(sqlite3.DatabaseError, match=r"notes\.txt"):
+        SQLiteCache(tmp_path / "notes.txt")
+    assert (tmp_path / "notes.txt").read_text() == "my notes " * 50
