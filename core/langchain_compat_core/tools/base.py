@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import deepcopy
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field, PlainSerializer, SkipValidation, ValidationError
@@ -34,10 +34,7 @@ from langchain_compat_core.tools.schema import (
     shared_json_schema,
     visible_schema,
 )
-from langchain_compat_core.utils.pydantic import is_basemodel_subclass, pydantic_v1_class
-
-if TYPE_CHECKING:
-    from langchain_compat_core.utils.pydantic import TypeBaseModel
+from langchain_compat_core.utils.pydantic import ModelClass, is_basemodel_subclass, pydantic_v1_class
 
 ArgsSchema = type | dict[str, Any]
 MessageContentBlock = str | dict[str, Any]
@@ -126,7 +123,7 @@ class BaseTool(RunnableSerializable[str | dict[str, Any] | ToolCall, Any], OldTo
         schema = self.tool_call_schema
         return schema if isinstance(schema, dict) else shared_json_schema(schema)
 
-    def get_input_schema(self, config: RunnableConfig | None = None) -> TypeBaseModel:
+    def get_input_schema(self, config: RunnableConfig | None = None) -> ModelClass:
         if isinstance(self.args_schema, dict):
             return super().get_input_schema(config)
         if self.args_schema is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -13,6 +14,12 @@ from weakref import WeakKeyDictionary
 from langchain_compat_core.runnables.config import RunnableConfig
 
 FILTERED_ARGS = ("run_manager", "callbacks")
+
+_UNEVALUATED: dict[str, Any] = {}
+if sys.version_info >= (3, 14):  # Where reading a signature would fail on a name that only type checkers know.
+    from annotationlib import Format
+
+    _UNEVALUATED["annotation_format"] = Format.FORWARDREF
 
 
 class InjectedToolArg:
@@ -47,7 +54,7 @@ def _optional_of(annotation: Any) -> Any:
 def typed_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     """Return a callable's parameters with their annotations evaluated. One that cannot be stays a string."""
     try:
-        parameters = inspect.signature(function).parameters
+        parameters = inspect.signature(function, **_UNEVALUATED).parameters
     except (TypeError, ValueError):  # Some built-in functions have no signature.
         return {}
     source: Any = inspect.unwrap(function)

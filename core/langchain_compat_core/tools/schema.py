@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, ForwardRef, NamedTuple, get_args
 
 from pydantic import BaseModel, Field
 
@@ -18,6 +18,7 @@ from langchain_compat_core.tools.injection import (
 )
 from langchain_compat_core.utils._docstrings import _parse_google_docstring
 from langchain_compat_core.utils.pydantic import (
+    ModelClass,
     _create_subset_model,
     get_fields,
     is_basemodel_subclass,
@@ -25,9 +26,6 @@ from langchain_compat_core.utils.pydantic import (
     model_of_fields,
     pydantic_v1_class,
 )
-
-if TYPE_CHECKING:
-    from langchain_compat_core.utils.pydantic import TypeBaseModel
 
 
 def create_schema_from_function(
@@ -38,17 +36,17 @@ def create_schema_from_function(
     parse_docstring: bool = False,
     error_on_invalid_docstring: bool = False,
     include_injected: bool = True,
-) -> TypeBaseModel:
+) -> ModelClass:
     """Make a model with a field for each parameter. It is of pydantic 1 if the signature uses pydantic 1."""
     parameters = typed_parameters(func)
     summary, described = inspect.getdoc(func) or "", dict[str, str]()
     if parse_docstring:
-        annotated = list(getattr(func, "__annotations__", parameters))
+        annotated = [name for name, one in parameters.items() if one.annotation is not Any]
         summary, described = _parse_google_docstring(
             summary, annotated, error_on_invalid_docstring=error_on_invalid_docstring
         )
-        for name in described.keys() - parameters.keys():
-            raise ValueError(f"Arg {name} in docstring not found in function signature.")
+        if unknown := [name for name in described if name.lstrip("*") not in parameters]:
+            raise ValueError(f"Arg {unknown[0]} in docstring not found in function signature.")
 
     hidden = set(filter_args or FILTERED_ARGS)
     if not filter_args and "." in getattr(func, "__qualname__", ""):
@@ -79,7 +77,7 @@ def _field_for(parameter: inspect.Parameter, description: str | None, v1: bool) 
     annotation, default = parameter.annotation, ... if parameter.default is parameter.empty else parameter.default
     notes = [note for note in getattr(annotation, "__metadata__", ()) if isinstance(note, str)]
     description = description or next(iter(notes), None)
-    if isinstance(annotation, str):  # A name that was imported only for type checkers.
+    if isinstance(annotation, (str, ForwardRef)):  # A name that was imported only for type checkers.
         annotation = Any
     if parameter.kind is parameter.VAR_POSITIONAL:
         annotation, default = tuple[annotation, ...], None  # type: ignore[valid-type]
@@ -124,7 +122,7 @@ class SchemaFacts(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def schema_facts(schema: TypeBaseModel) -> SchemaFacts:
+def schema_facts(schema: ModelClass) -> SchemaFacts:
     hints = get_all_basemodel_annotations(schema)
     return SchemaFacts(
         names=tuple(hints),
@@ -136,7 +134,7 @@ def schema_facts(schema: TypeBaseModel) -> SchemaFacts:
 
 # These are keyed by all that they depend on, so a change to a tool's name, description or schema is always seen.
 @lru_cache(maxsize=1024)
-def visible_schema(schema: TypeBaseModel, name: str, description: str) -> TypeBaseModel:
+def visible_schema(schema: ModelClass, name: str, description: str) -> ModelClass:
     """Return the model without its injected fields, under a tool's name and description."""
     facts = schema_facts(schema)
     visible = [field for field in facts.names if field not in facts.injected]
@@ -144,7 +142,7 @@ def visible_schema(schema: TypeBaseModel, name: str, description: str) -> TypeBa
 
 
 @lru_cache(maxsize=1024)
-def method_schema(name: str, method: Callable[..., Any], config: str | None) -> TypeBaseModel:
+def method_schema(name: str, method: Callable[..., Any], config: str | None) -> ModelClass:
     """Return the model for an unbound `_run`."""
     instance = [key for key, one in list(typed_parameters(method).items())[:1] if one.kind is not one.VAR_POSITIONAL]
     return create_schema_from_function(name, method, filter_args=[*instance, *FILTERED_ARGS, config or ""])

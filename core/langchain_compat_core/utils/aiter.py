@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaitable, Iterator
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, Generic, TypeVar
 
 from langchain_compat_core._support.io import aclose_stream
-from langchain_compat_core.utils.iter import NoLock, check_batch_size
+from langchain_compat_core.utils.iter import check_batch_size
 
 T = TypeVar("T")
 _NOTHING: Any = object()
+
+
+class NoLock(nullcontext[None]):
+    """Stands in for a lock where only one task reads."""
 
 
 def py_anext(iterator: AsyncIterator[T], default: Any = _NOTHING) -> Awaitable[Any]:

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class NoLock(nullcontext[None]):
-    """Stands in for a lock where only one thread or task reads."""
+    """Stands in for a lock where only one thread reads."""
 
 
 def tee_peer(

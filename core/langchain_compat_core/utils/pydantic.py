@@ -12,7 +12,7 @@ from collections.abc import Callable
 from copy import copy
 from functools import lru_cache, wraps
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
+from typing import Any, TypeGuard
 
 import pydantic
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -22,33 +22,12 @@ PYDANTIC_MAJOR_VERSION, PYDANTIC_MINOR_VERSION = map(int, pydantic.VERSION.split
 IS_PYDANTIC_V1 = False
 IS_PYDANTIC_V2 = True
 
-if TYPE_CHECKING:
-    PydanticBaseModel = Any
-    TypeBaseModel = Any
-    TBaseModel = TypeVar("TBaseModel")
+ModelClass = Any  # Of either pydantic.
 
 _LENIENT = ConfigDict(
     arbitrary_types_allowed=True, coerce_numbers_to_str=True, defer_build=True, protected_namespaces=()
 )
 _FROZEN = ConfigDict(arbitrary_types_allowed=True, frozen=True, protected_namespaces=())
-
-
-def __getattr__(name: str) -> Any:
-    """Make the names that need a slow import only when someone asks for them."""
-    if name == "PYDANTIC_VERSION":
-        from langchain_compat_core._support.extras import require
-
-        return require("packaging.version", name).parse(pydantic.VERSION)
-    if name not in ("PydanticBaseModel", "TypeBaseModel", "TBaseModel"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from pydantic.v1 import BaseModel as Old
-
-    globals().update(
-        PydanticBaseModel=BaseModel | Old,
-        TypeBaseModel=type[BaseModel] | type[Old],
-        TBaseModel=TypeVar("TBaseModel", bound=BaseModel | Old),
-    )
-    return globals()[name]
 
 
 def get_pydantic_major_version() -> int:
@@ -93,12 +72,12 @@ def get_fields(model: Any) -> dict[str, Any]:
     return fields
 
 
-def model_json_schema(model: TypeBaseModel) -> dict[str, Any]:
+def model_json_schema(model: ModelClass) -> dict[str, Any]:
     schema: dict[str, Any] = model.model_json_schema() if _is_v2(model) else model.schema()
     return schema
 
 
-def model_validate(model: TypeBaseModel, obj: Any) -> Any:
+def model_validate(model: ModelClass, obj: Any) -> Any:
     return model.model_validate(obj) if _is_v2(model) else model.parse_obj(obj)
 
 
@@ -119,9 +98,9 @@ def pre_init(func: Callable[[Any, dict[str, Any]], Any]) -> Any:
     return model_validator(mode="before")(classmethod(with_defaults))  # type: ignore[arg-type]
 
 
-def model_of_fields(name: str, fields: dict[str, Any], doc: str | None, *, v1: bool = False) -> TypeBaseModel:
+def model_of_fields(name: str, fields: dict[str, Any], doc: str | None, *, v1: bool = False) -> ModelClass:
     """Make a model that takes any type, from `(annotation, default)` pairs."""
-    model: TypeBaseModel
+    model: ModelClass
     if v1:
         from pydantic.v1 import BaseConfig, create_model
 
@@ -140,12 +119,12 @@ def model_of_fields(name: str, fields: dict[str, Any], doc: str | None, *, v1: b
 
 def _create_subset_model(
     name: str,
-    model: TypeBaseModel,
+    model: ModelClass,
     field_names: list[str],
     *,
     descriptions: dict[str, str] | None = None,
     fn_description: str | None = None,
-) -> TypeBaseModel:
+) -> ModelClass:
     """Make a model with some of another's fields."""
     described, doc = descriptions or {}, fn_description or model.__doc__
     fields = {key: copy(get_fields(model)[key]) for key in field_names}
