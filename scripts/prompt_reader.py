@@ -171,7 +171,9 @@ class Module:
                     return dict(pairs)
             case ast.JoinedStr(values=parts):
                 return "".join(map(value, parts))
-            case ast.FormattedValue(conversion=-1, format_spec=None) if isinstance(text := value(node.value), str | int):
+            case ast.FormattedValue(conversion=-1, format_spec=None) if isinstance(
+                text := value(node.value), str | int
+            ):
                 return str(text)
             case ast.BinOp(op=ast.Add()):
                 left, right = value(node.left), value(node.right)
@@ -312,8 +314,8 @@ def read_digests(root: Path) -> dict[str, str]:
 
 def write_data(root: Path, values: Mapping[str, Any], sources: Sources) -> None:
     """Write one entry to a line, so that a reader can find one without parsing the rest."""
-    notice = (
-        "These texts are from langchain 0.3.30 and langchain-core 0.3.86, under this licence.\n\n" + licence(sources)
+    notice = "These texts are from langchain 0.3.30 and langchain-core 0.3.86, under this licence.\n\n" + licence(
+        sources
     )
     entries = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sorted(values.items()))
     replace_file(root / DATA, f'{{"notice": {json.dumps(notice)},\n{entries}\n}}\n')

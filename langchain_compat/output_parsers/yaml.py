@@ -45,4 +45,6 @@ class YamlOutputParser(BaseOutputParser[T], CompatModel, Generic[T]):
 
     def get_format_instructions(self) -> str:
         schema = schema_for_prompt(json_schema_of_model(self.pydantic_object), ensure_ascii=True)
-        return default_text("langchain.output_parsers.format_instructions:YAML_FORMAT_INSTRUCTIONS").format(schema=schema)
+        return default_text("langchain.output_parsers.format_instructions:YAML_FORMAT_INSTRUCTIONS").format(
+            schema=schema
+        )

@@ -75,5 +75,5 @@ def _data() -> bytes:
             return file.read()
     except FileNotFoundError:
         raise FileNotFoundError(
-            f"{_PATH} is missing. It is written when langchain-compat is installed; in a checkout, run: pip install -e ."
+            f"{_PATH} is missing. Installing langchain-compat writes it; in a checkout, run: pip install -e ."
         ) from None

@@ -54,7 +54,7 @@ class BaseGenerationOutputParser(BaseLLMOutputParser[T], RunnableSerializable[Ba
 
     @property
     def OutputType(self) -> Any:
-        return T
+        return T  # type: ignore[misc]
 
     def invoke(self, input: str | BaseMessage, config: RunnableConfig | None = None, **kwargs: Any) -> T:
         if needs_no_run(config):

@@ -76,7 +76,9 @@ class CommaSeparatedListOutputParser(ListOutputParser):
         return "comma-separated-list"
 
     def get_format_instructions(self) -> str:
-        return default_text("langchain_core.output_parsers.list:CommaSeparatedListOutputParser.get_format_instructions#1")
+        return default_text(
+            "langchain_core.output_parsers.list:CommaSeparatedListOutputParser.get_format_instructions#1"
+        )
 
     def parse(self, text: str) -> list[str]:
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, Field, PositiveInt
@@ -21,11 +22,24 @@ from langchain_compat_core.prompts.base import BasePromptTemplate
 from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
 from langchain_compat_core.prompts.prompt import PromptTemplate
 from langchain_compat_core.prompts.string import print_pretty, show_variable
+from langchain_compat_core.utils._models import fill_unchecked
 
 if TYPE_CHECKING:
     from pathlib import Path
 
 MessagePromptTemplateT = TypeVar("MessagePromptTemplateT", bound="BaseStringMessagePromptTemplate")
+
+
+def _all_messages(items: list[Any]) -> bool:
+    return all(map(isinstance, items, repeat(BaseMessage)))
+
+
+def _chat_value(messages: list[BaseMessage]) -> ChatPromptValue:
+    if type(messages) is not list or not _all_messages(messages) or not ChatPromptValue.__pydantic_complete__:
+        return ChatPromptValue(messages=messages)
+    value = object.__new__(ChatPromptValue)
+    fill_unchecked(value, {"messages": messages[:]}, {"messages"}, None)
+    return value
 
 
 class MessagesPlaceholder(BaseMessagePromptTemplate):
@@ -49,7 +63,7 @@ class MessagesPlaceholder(BaseMessagePromptTemplate):
         if not isinstance(given, list):
             raise ValueError(f"variable {name} should be a list of base messages, got {given} of type {type(given)}")
         kept = given[-(self.n_messages or 0) :]
-        if all(issubclass(kind, BaseMessage) for kind in set(map(type, kept))):
+        if _all_messages(kept):
             return kept
         from langchain_compat_core.messages.utils import convert_to_messages
 
@@ -147,7 +161,7 @@ class _StringImageMessagePromptTemplate(BaseStringMessagePromptTemplate):
     def _message(self, content: Any) -> BaseMessage:
         if self.additional_kwargs:
             return self._msg_class(content=content, additional_kwargs=dict(self.additional_kwargs))
-        return self._msg_class(content=content)
+        return self._msg_class(content)
 
 
 class HumanMessagePromptTemplate(_StringImageMessagePromptTemplate):
@@ -186,10 +200,10 @@ class BaseChatPromptTemplate(BasePromptTemplate[str]):
         return self.format_messages(**kwargs)
 
     def format_prompt(self, **kwargs: Any) -> ChatPromptValue:
-        return ChatPromptValue(messages=self.format_messages(**kwargs))
+        return _chat_value(self.format_messages(**kwargs))
 
     async def aformat_prompt(self, **kwargs: Any) -> ChatPromptValue:
-        return ChatPromptValue(messages=await self.aformat_messages(**kwargs))
+        return _chat_value(await self.aformat_messages(**kwargs))
 
     def format(self, **kwargs: Any) -> str:
         return self.format_prompt(**kwargs).to_string()
@@ -261,8 +275,10 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
             kwargs = self._merge_partial_and_user_variables(**kwargs)
         messages: list[BaseMessage] = []
         for entry in self.messages:
-            # Asking the class itself would go through ABCMeta, which costs as much as the formatting.
-            if BaseMessage in type(entry).__mro__:
+            kind = _MESSAGE_KINDS.get(type(entry))
+            if kind and type(text := entry.prompt) is PromptTemplate and not entry.additional_kwargs:
+                messages.append(kind(text.format(**kwargs)))  # The usual entry, without the layers for subclasses.
+            elif isinstance(entry, BaseMessage):
                 messages.append(entry)
             else:
                 messages += entry.format_messages(**kwargs)
@@ -276,7 +292,7 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
         kwargs = self._merge_partial_and_user_variables(**kwargs)
         messages: list[BaseMessage] = []
         for entry in self.messages:
-            messages += [entry] if BaseMessage in type(entry).__mro__ else await entry.aformat_messages(**kwargs)
+            messages += [entry] if isinstance(entry, BaseMessage) else await entry.aformat_messages(**kwargs)
         return messages
 
     def _input_type(self, name: str) -> Any:
@@ -316,13 +332,14 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
         raise NotImplementedError("A chat prompt has no `_type` file format; write it with `dumps` instead.")
 
 
-_ROLES: dict[str, type[BaseStringMessagePromptTemplate]] = {
+_ROLES: dict[str, type[_StringImageMessagePromptTemplate]] = {
     "human": HumanMessagePromptTemplate,
     "user": HumanMessagePromptTemplate,
     "ai": AIMessagePromptTemplate,
     "assistant": AIMessagePromptTemplate,
     "system": SystemMessagePromptTemplate,
 }
+_MESSAGE_KINDS = {template: template._msg_class for template in _ROLES.values()}
 
 
 def _placeholder(template: Any) -> MessagesPlaceholder:

@@ -24,7 +24,9 @@ class FewShotPromptWithTemplates(_FewShotText):
         if not self.validate_template:
             self.input_variables = sorted(needed)
         elif needed.difference(self.input_variables):
-            raise ValueError(f"Got input_variables={self.input_variables}, but based on prefix/suffix expected {needed}")
+            raise ValueError(
+                f"Got input_variables={self.input_variables}, but based on prefix/suffix expected {needed}"
+            )
         return self
 
     @classmethod

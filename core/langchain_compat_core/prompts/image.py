@@ -39,9 +39,13 @@ class ImagePromptTemplate(BasePromptTemplate[ImageURL]):
         return "image-prompt"
 
     def format(self, **kwargs: Any) -> ImageURL:
-        render, values = DEFAULT_FORMATTER_MAPPING[self.template_format], self._merge_partial_and_user_variables(**kwargs)
+        render, values = (
+            DEFAULT_FORMATTER_MAPPING[self.template_format],
+            self._merge_partial_and_user_variables(**kwargs),
+        )
         filled = {key: render(text, **values) if isinstance(text, str) else text for key, text in self.template.items()}
-        url, path, detail = (values.get(key) or filled.get(key) for key in _KEYS)
+        chosen: list[Any] = [values.get(key) or filled.get(key) for key in _KEYS]
+        url, path, detail = chosen
         if path:
             raise ValueError(
                 "Loading images from 'path' has been removed as of 0.3.15 for security reasons. "

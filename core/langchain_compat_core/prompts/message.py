@@ -45,4 +45,4 @@ class BaseMessagePromptTemplate(Serializable):
     def __add__(self, other: Any) -> ChatPromptTemplate:
         from langchain_compat_core.prompts.chat import ChatPromptTemplate
 
-        return ChatPromptTemplate([self]) + other
+        return ChatPromptTemplate([self]).__add__(other)

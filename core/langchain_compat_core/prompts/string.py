@@ -14,6 +14,7 @@ from langchain_compat_core._support.extras import require
 from langchain_compat_core._support.templates import check_untrusted_template, f_string_variables
 from langchain_compat_core.prompt_values import PromptValue, StringPromptValue
 from langchain_compat_core.prompts.base import BasePromptTemplate
+from langchain_compat_core.utils._models import fill_unchecked
 
 PromptTemplateFormat = Literal["f-string", "mustache", "jinja2"]
 
@@ -147,6 +148,14 @@ def print_pretty(template: Any) -> None:
     print(template.pretty_repr(html=is_interactive_env()))
 
 
+def _text_value(text: str) -> StringPromptValue:
+    if type(text) is not str or not StringPromptValue.__pydantic_complete__:
+        return StringPromptValue(text=text)
+    value = object.__new__(StringPromptValue)
+    fill_unchecked(value, {"text": text, "type": "StringPromptValue"}, {"text"}, None)
+    return value
+
+
 class StringPromptTemplate(BasePromptTemplate[str]):
     """A prompt that is one text. A subclass needs only `format`."""
 
@@ -159,10 +168,10 @@ class StringPromptTemplate(BasePromptTemplate[str]):
         """Fill in the variables."""
 
     def format_prompt(self, **kwargs: Any) -> PromptValue:
-        return StringPromptValue(text=self.format(**kwargs))
+        return _text_value(self.format(**kwargs))
 
     async def aformat_prompt(self, **kwargs: Any) -> PromptValue:
-        return StringPromptValue(text=await self.aformat(**kwargs))
+        return _text_value(await self.aformat(**kwargs))
 
     def pretty_repr(self, html: bool = False) -> str:
         return self.format(**{name: show_variable(name, html) for name in self.input_variables})

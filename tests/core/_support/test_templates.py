@@ -1,0 +1,40 @@
+from types import SimpleNamespace
+
+import pytest
+
+from langchain_compat_core._support.templates import check_untrusted_template, f_string_variables
+from langchain_compat_core.utils.mustache import render
+
+
+def test_variables_are_the_roots_of_fields_and_of_nested_specs():
+    assert f_string_variables("{{x}} {user.name} {row[0]!r:>{width}} {user}") == ("row", "user", "width")
+
+
+@pytest.mark.parametrize(
+    ("template", "fault"),
+    [
+        ("{a.b}", "attribute access"),
+        ("{a[0]}", "indexing"),
+        ("{a:{b.c}}", "Nested"),
+        ("{a:>{width}}", "Nested"),
+        ("{a:>99999999999}", "at most"),
+        ("{a:.20000f}", "at most"),
+        ("{a:>٩٩٩٩٩}", "at most"),
+        ("{a:%9000Y%9000Y}", "at most"),
+    ],
+)
+def test_a_file_may_not_reach_inside_values_or_pad_them_hugely(template, fault):
+    with pytest.raises(ValueError, match=fault):
+        check_untrusted_template(template, "f-string")
+
+
+def test_a_file_may_use_ordinary_specs_and_escaped_braces():
+    check_untrusted_template("{price:>8.2f} {name!r} {{a.b}}", "f-string")
+
+
+def test_mustache_from_a_file_reads_keys_but_no_attributes():
+    template = "from a file: {{user.name}}{{#user}}{{name}}{{/user}}"
+    assert render(template, {"user": SimpleNamespace(name="A")}) == "from a file: AA"
+    check_untrusted_template(template, "mustache")
+    assert render(template, {"user": SimpleNamespace(name="A")}) == "from a file: "
+    assert render(template, {"user": {"name": "A"}}) == "from a file: AA"
