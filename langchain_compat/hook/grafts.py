@@ -11,6 +11,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from langchain_compat import _seam
+from langchain_compat.hook import prompt_grafts
 
 
 def after_import(module: ModuleType) -> None:
@@ -72,6 +73,9 @@ _GRAFTS: dict[str, tuple[str, Callable[[Any], None]]] = {
     "langchain_core.language_models.chat_models": ("BaseChatModel", lambda cls: _add_methods(cls, _seam.OldChatCalls)),
     "langchain_core.tools.base": ("BaseTool", _graft_tool),
     "langchain_core.retrievers": ("BaseRetriever", _graft_retriever),
+    "langchain_core.prompts.prompt": ("PromptTemplate", prompt_grafts.graft_text_prompt),
+    "langchain_core.prompts.chat": ("ChatPromptTemplate", prompt_grafts.graft_chat_prompt),
+    "langchain_core.output_parsers.pydantic": ("PydanticOutputParser", prompt_grafts.graft_pydantic_parser),
 }
 
 

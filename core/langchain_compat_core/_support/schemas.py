@@ -18,3 +18,15 @@ def json_schema_of_model(model: Any) -> dict[str, Any]:
 def schema_for_prompt(schema: dict[str, Any], *, ensure_ascii: bool = False) -> str:
     """Write a schema as format instructions show it: without its own title and type."""
     return json.dumps({k: v for k, v in schema.items() if k not in ("title", "type")}, ensure_ascii=ensure_ascii)
+
+
+def object_in_prose(text: str) -> str | None:
+    """Return the JSON between the outermost braces, if words stand around it. Before 0.1, parsers took that."""
+    start, stop = text.find("{"), text.rfind("}") + 1
+    if start < 0 or not (text[:start] + text[stop:]).strip():
+        return None
+    try:
+        json.loads(text[start:stop], strict=False)
+    except json.JSONDecodeError:
+        return None
+    return text[start:stop]

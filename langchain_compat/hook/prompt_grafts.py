@@ -1,0 +1,44 @@
+"""The old habits of prompts and parsers, for the classes of the real core. Our own core has them built in."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from langchain_compat import _seam
+
+
+def graft_text_prompt(prompt: Any) -> None:
+    """Let `from_file` take `input_variables`, which the template now decides."""
+    own = vars(prompt)["from_file"].__func__
+
+    def from_file(cls: type, template_file: Any, encoding: Any = None, **kwargs: Any) -> Any:
+        kwargs.pop("input_variables", None)
+        return own(cls, template_file, encoding if isinstance(encoding, str) else None, **kwargs)
+
+    prompt.from_file = classmethod(from_file)
+
+
+def graft_chat_prompt(prompt: Any) -> None:
+    def from_role_strings(cls: Any, string_messages: list[tuple[str, str]]) -> Any:
+        make = _seam.ChatMessagePromptTemplate.from_template
+        return cls.from_messages([make(text, role=role) for role, text in string_messages])
+
+    def from_strings(cls: Any, string_messages: list[tuple[type, str]]) -> Any:
+        return cls.from_messages(string_messages)
+
+    prompt.from_role_strings, prompt.from_strings = classmethod(from_role_strings), classmethod(from_strings)
+
+
+def graft_pydantic_parser(parser: Any) -> None:
+    """Let the parser find its object inside prose."""
+    own = parser.parse_result
+
+    def parse_result(self: Any, result: list[Any], *, partial: bool = False) -> Any:
+        try:
+            return own(self, result, partial=partial)
+        except _seam.OutputParserException:
+            if (found := _seam.object_in_prose(result[0].text)) is None:
+                raise
+        return own(self, [_seam.Generation(text=found)])
+
+    parser.parse_result = parse_result
