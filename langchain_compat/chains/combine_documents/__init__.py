@@ -1,0 +1,1 @@
+"""Ways to give a model more documents than one prompt may hold."""

@@ -1,0 +1,52 @@
+"""What the chains that fetch their own documents share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from pydantic import ConfigDict
+
+from langchain_compat._seam import ASYNC, IO, SYNC, Document, accepts, overrides, run_sync
+from langchain_compat.chains.base import FlowChain
+
+
+class FetchingChain(FlowChain, ABC):
+    """A user's subclass overrides `_get_docs`, and perhaps `_aget_docs`. Ours write both at once, in `_fetch`."""
+
+    model_config = ConfigDict(extra="forbid", populate_by_name=True)
+
+    return_source_documents: bool = False
+
+    @abstractmethod
+    def _get_docs(self, *args: Any, **kwargs: Any) -> list[Document]: ...
+
+    async def _aget_docs(self, *args: Any, run_manager: Any) -> list[Document]:
+        extra = {"run_manager": run_manager.get_sync()} if accepts(self._get_docs, "run_manager") else {}
+        return await ASYNC.blocking(self._get_docs, *args, **extra)
+
+    async def _documents(self, io: IO, run: Any, *args: Any) -> list[Document]:
+        get = io.method(self, "_get_docs")
+        docs: list[Document] = await io.wait(get(*args, run_manager=run) if accepts(get, "run_manager") else get(*args))
+        return docs
+
+    def _with_sources(self, outputs: dict[str, Any], docs: list[Document]) -> dict[str, Any]:
+        return {**outputs, "source_documents": docs} if self.return_source_documents else outputs
+
+
+class FlowFetchingChain(FetchingChain):
+    @abstractmethod
+    async def _fetch(self, io: IO, run: Any, *args: Any) -> list[Document]: ...
+
+    def _get_docs(self, *args: Any, run_manager: Any = None) -> list[Document]:  # type: ignore[override]
+        return run_sync(self._fetch(SYNC, run_manager, *args))
+
+    async def _aget_docs(self, *args: Any, run_manager: Any = None) -> list[Document]:
+        if overrides(self, FlowFetchingChain, "_get_docs") and not overrides(self, FlowFetchingChain, "_aget_docs"):
+            return await super()._aget_docs(*args, run_manager=run_manager)
+        return await self._fetch(ASYNC, run_manager, *args)
+
+
+async def retrieve(io: IO, retriever: Any, question: str, run: Any) -> list[Document]:
+    docs: list[Document] = await io.invoke(retriever, question, {"callbacks": run and run.get_child()})
+    return docs

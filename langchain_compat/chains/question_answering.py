@@ -1,0 +1,64 @@
+"""Chains that answer a question from the documents that they are given."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from langchain_compat._seam import default_prompt
+from langchain_compat.chains.combine_documents import builders
+from langchain_compat.chains.combine_documents.base import BaseCombineDocumentsChain
+from langchain_compat.protocols import AnyModel
+
+_SHARED = ("verbose", "callbacks", "callback_manager")
+
+
+def load_qa_chain(
+    llm: AnyModel, chain_type: str = "stuff", verbose: bool | None = None, callback_manager: Any = None, **kwargs: Any
+) -> BaseCombineDocumentsChain:
+    """Build a chain that takes `input_documents` and a `question`. Default prompts suit the kind of model."""
+    kinds = {
+        "stuff": _load_stuff_chain,
+        "map_reduce": _load_map_reduce_chain,
+        "refine": _load_refine_chain,
+        "map_rerank": _load_map_rerank_chain,
+    }
+    return builders.build_by_type(
+        kinds, chain_type, llm, {"verbose": verbose, "callback_manager": callback_manager, **kwargs}
+    )
+
+
+def _load_stuff_chain(llm: AnyModel, **kwargs: Any) -> BaseCombineDocumentsChain:
+    prompt = _for(llm, "langchain.chains.question_answering.stuff_prompt:PROMPT_SELECTOR")
+    settings = builders.with_defaults(kwargs, prompt=prompt, document_variable_name="context")
+    return builders.build_stuff(llm, _SHARED, **settings)
+
+
+def _load_map_reduce_chain(llm: AnyModel, **kwargs: Any) -> BaseCombineDocumentsChain:
+    settings = builders.with_defaults(
+        kwargs,
+        question_prompt=_for(llm, "langchain.chains.question_answering.map_reduce_prompt:QUESTION_PROMPT_SELECTOR"),
+        combine_prompt=_for(llm, "langchain.chains.question_answering.map_reduce_prompt:COMBINE_PROMPT_SELECTOR"),
+        combine_document_variable_name="summaries",
+        map_reduce_document_variable_name="context",
+    )
+    return builders.build_map_reduce(llm, _SHARED, quiet_collapse=False, **settings)
+
+
+def _load_refine_chain(llm: AnyModel, **kwargs: Any) -> BaseCombineDocumentsChain:
+    settings = builders.with_defaults(
+        kwargs,
+        question_prompt=_for(llm, "langchain.chains.question_answering.refine_prompts:QUESTION_PROMPT_SELECTOR"),
+        refine_prompt=_for(llm, "langchain.chains.question_answering.refine_prompts:REFINE_PROMPT_SELECTOR"),
+        document_variable_name="context_str",
+    )
+    return builders.build_refine(llm, _SHARED, **settings)
+
+
+def _load_map_rerank_chain(llm: AnyModel, callbacks: Any = None, **kwargs: Any) -> BaseCombineDocumentsChain:
+    inner = {"callbacks": callbacks, **{name: kwargs[name] for name in _SHARED if name in kwargs}}
+    prompt = default_prompt("langchain.chains.question_answering.map_rerank_prompt:PROMPT")
+    return builders.build_map_rerank(llm, inner, **builders.with_defaults(kwargs, prompt=prompt))
+
+
+def _for(llm: AnyModel, selector: str) -> Any:
+    return default_prompt(selector).get_prompt(llm)
