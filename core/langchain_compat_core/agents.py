@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import SkipValidation
+from typing_extensions import Self
 
 from langchain_compat_core.load.serializable import Serializable
 from langchain_compat_core.messages.ai import AIMessage
@@ -28,6 +29,12 @@ class AgentAction(Serializable):
         given = str(tool_input) if isinstance(tool_input, (int, float)) else tool_input  # As pydantic 1 did.
         kwargs.update(tool=tool, tool_input=given, log=log)
         super().__init__(**kwargs)
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        if "__dict__" in state:
+            super().__setstate__(state)
+        else:  # The dataclass was pickled as its bare fields.
+            super().__init__(**state)
 
     @classmethod
     def is_lc_serializable(cls) -> bool:
@@ -68,6 +75,12 @@ class AgentFinish(Serializable):
     return_values: dict[Any, Any]
     log: str
     type: Literal["AgentFinish"] = "AgentFinish"
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        finish = super().__new__(cls)
+        if len(args) == 2 and cls is AgentFinish:  # A pickle of the named tuple of 0.0.240 calls nothing but this.
+            AgentFinish.__init__(finish, *args)
+        return finish
 
     def __init__(self, return_values: dict[Any, Any], log: str, **kwargs: Any) -> None:
         kwargs.update(return_values=return_values, log=log)
