@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -21,6 +22,11 @@ from langchain_compat._seam import (
 )
 
 T = TypeVar("T")
+
+
+def _shown(error: Exception) -> str:
+    """Describe an error for the model, without the link for programmers that the real core appends."""
+    return re.sub(r"\\nFor troubleshooting, visit: \S+ ", "", repr(error))
 
 
 class _AskingAgain(BaseOutputParser[T], CompatModel, Generic[T]):
@@ -91,7 +97,7 @@ class OutputFixingParser(_AskingAgain[T], Generic[T]):
             instructions = self.parser.get_format_instructions()
         except (NotImplementedError, AttributeError):
             instructions = ""
-        return {"instructions": instructions, "error": repr(error)}
+        return {"instructions": instructions, "error": _shown(error)}
 
 
 class _RetryingPrompt(_AskingAgain[T], Generic[T]):
@@ -132,4 +138,4 @@ class RetryWithErrorOutputParser(_RetryingPrompt[T], Generic[T]):
         return "retry_with_error"
 
     def _context(self, prompt: PromptValue, error: Exception) -> dict[str, str]:
-        return {"prompt": prompt.to_string(), "error": repr(error)}
+        return {"prompt": prompt.to_string(), "error": _shown(error)}

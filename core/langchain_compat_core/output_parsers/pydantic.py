@@ -6,7 +6,7 @@ import json
 from typing import Any, Generic
 
 from langchain_compat_core._support.defaults import default_text
-from langchain_compat_core._support.schemas import schema_for_prompt, validate_as_model
+from langchain_compat_core._support.schemas import object_in_prose, schema_for_prompt, validate_as_model
 from langchain_compat_core.exceptions import OutputParserException
 from langchain_compat_core.output_parsers.json import JsonOutputParser, TBaseModel
 from langchain_compat_core.outputs.generation import Generation
@@ -35,9 +35,9 @@ class PydanticOutputParser(JsonOutputParser, Generic[TBaseModel]):
         except OutputParserException:
             if partial:
                 return None
-            if (found := _object_in_prose(result[0].text)) is None:
+            if (found := object_in_prose(result[0].text)) is None:
                 raise
-        return self._parse_obj(found)
+        return self._parse_obj(json.loads(found, strict=False))
 
     def _parse_obj(self, obj: Any) -> Any:
         try:
@@ -53,14 +53,3 @@ class PydanticOutputParser(JsonOutputParser, Generic[TBaseModel]):
     def get_format_instructions(self) -> str:
         template = default_text("langchain_core.output_parsers.pydantic:_PYDANTIC_FORMAT_INSTRUCTIONS")
         return template.format(schema=schema_for_prompt(self._get_schema(self.pydantic_object)))
-
-
-def _object_in_prose(text: str) -> Any:
-    """Before 0.1, the parser took whatever stood between the outermost braces."""
-    start, stop = text.find("{"), text.rfind("}") + 1
-    if start < 0 or not (text[:start] + text[stop:]).strip():
-        return None
-    try:
-        return json.loads(text[start:stop], strict=False)
-    except json.JSONDecodeError:
-        return None

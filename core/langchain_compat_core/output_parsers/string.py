@@ -48,6 +48,3 @@ class StrOutputParser(BaseTransformOutputParser[str]):
         async for chunk in input:
             text = getattr(chunk, "content", chunk)
             yield text if plain and type(text) is str else await self._aparse_reply(chunk)
-
-
-NoOpOutputParser = StrOutputParser

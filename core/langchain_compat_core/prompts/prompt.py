@@ -130,6 +130,3 @@ class PromptTemplate(StringPromptTemplate):
         """Join a prefix, examples and a suffix into one template."""
         template = example_separator.join([prefix, *examples, suffix])
         return cls(input_variables=input_variables, template=template, **kwargs)
-
-
-Prompt = PromptTemplate

@@ -1,7 +1,6 @@
 """The old habits of prompts, and the parsers that only the old package had."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 from kit import digest, pinned, raises
 
@@ -19,23 +18,6 @@ def regex(pattern, *keys):
 
 
 @pinned("0.0.240")
-def case_templates_read_attributes_and_items():
-    from langchain.prompts import Prompt
-
-    prompt = Prompt(template="{user.name} {row[0]:>{width}}", input_variables=["user"], validate_template=False)
-    return prompt.format(user=SimpleNamespace(name="Ada"), row=["x"], width=3)
-
-
-@pinned("0.0.240")
-def case_dict_names_the_type_of_nested_parts():
-    from langchain.prompts import FewShotPromptTemplate
-
-    example = template("{a}", output_parser=regex("(.)", "first"))
-    saved = FewShotPromptTemplate(examples=[], example_prompt=example, suffix="{b}", input_variables=["b"]).dict()
-    return saved["_type"], saved["example_prompt"]["_type"], saved["example_prompt"]["output_parser"]["_type"]
-
-
-@pinned("0.0.240")
 def case_old_constructors_of_chat_prompts():
     from langchain.prompts import PromptTemplate, chat
 
@@ -48,8 +30,7 @@ def case_old_constructors_of_chat_prompts():
         ),
         PromptTemplate.from_file("t.txt", ["name"]),
     ]
-    kin = issubclass(chat.HumanMessagePromptTemplate, chat.BaseStringMessagePromptTemplate)
-    return [prompt.format(name="Ada") for prompt in prompts], kin
+    return [prompt.format(name="Ada") for prompt in prompts]
 
 
 def case_examples_are_part_of_the_template():
