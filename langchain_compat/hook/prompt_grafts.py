@@ -11,7 +11,7 @@ def graft_text_prompt(prompt: Any) -> None:
     """Let `from_file` take `input_variables`, which the template now decides."""
     own = vars(prompt)["from_file"].__func__
 
-    def from_file(cls: type, template_file: Any, encoding: Any = None, **kwargs: Any) -> Any:
+    def from_file(cls: type, /, template_file: Any, encoding: Any = None, **kwargs: Any) -> Any:
         kwargs.pop("input_variables", None)
         return own(cls, template_file, encoding if isinstance(encoding, str) else None, **kwargs)
 
