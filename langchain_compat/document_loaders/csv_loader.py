@@ -31,7 +31,8 @@ class CSVLoader(SplittingLoader):
         if isinstance(metadata_columns, dict):
             # In 0.0.240 the third and fourth arguments were `csv_args` and `encoding`.
             encoding = csv_args if isinstance(csv_args, str) else encoding
-            metadata_columns, csv_args = (), metadata_columns
+            csv_args = dict(metadata_columns)
+            metadata_columns = ()
         self.file_path = file_path
         self.source_column = source_column
         self.metadata_columns = metadata_columns

@@ -69,10 +69,14 @@ class TimeWeightedVectorStoreRetriever(ComposedRetriever):
     def _get_combined_score(
         self, document: Document, vector_relevance: float | None, current_time: datetime.datetime
     ) -> float:
-        hours = (current_time.timestamp() - self._document_get_date("last_accessed_at", document).timestamp()) / 3600
+        hours = _get_hours_passed(current_time, self._document_get_date("last_accessed_at", document))
         bonus = sum(document.metadata.get(key, 0) for key in self.other_score_keys)
         return float((1 - self.decay_rate) ** hours + bonus + (vector_relevance or 0))
 
     def _document_get_date(self, field: str, document: Document) -> datetime.datetime:
         when = document.metadata.get(field) or datetime.datetime.now()
         return datetime.datetime.fromtimestamp(when) if isinstance(when, int | float) else when
+
+
+def _get_hours_passed(time: datetime.datetime, ref_time: datetime.datetime) -> float:
+    return (time.timestamp() - ref_time.timestamp()) / 3600  # Either may have a time zone.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from copy import deepcopy
@@ -11,6 +12,7 @@ from typing_extensions import Self
 
 from langchain_compat._seam import BaseDocumentTransformer, Document, KeepSeparator, PiecePacker, require
 
+_WORD = re.compile(r"\S+")
 _IMMUTABLE = frozenset({str, int, float, bool, type(None)})
 
 
@@ -95,15 +97,27 @@ class TextSplitter(PiecePacker, BaseDocumentTransformer, ABC):
         last, last_length = -1, 0
         for chunk in chunks:
             earliest = max(0, last + last_length - self._chunk_overlap)
-            # An overlap in tokens reaches further back than its number of characters, so look there first.
+            # An overlap in tokens reaches further back than its number of characters.
             measured_in_tokens = self._chunk_overlap and self._counts_tokens()
-            start = text.find(chunk, last + 1 if measured_in_tokens else earliest)
-            yield start
+            start, is_exact = _locate(chunk, text, last + 1 if measured_in_tokens else earliest)
+            yield start if is_exact else -1
             if start >= 0:
                 last, last_length = start, len(chunk)
 
     def _counts_tokens(self) -> bool:
         return self._length_function is not len
+
+
+def _locate(chunk: str, text: str, earliest: int) -> tuple[int, bool]:
+    """Find a chunk, or the place that differs from it in white space alone, without reading on to the text's end."""
+    horizon = earliest + 4 * len(chunk)
+    if (start := text.find(chunk, earliest, horizon)) >= 0:
+        return start, True
+    words = list(_WORD.finditer(text, earliest, horizon))
+    spaced = " ".join(word[0] for word in words)
+    if chunk.strip() and (offset := spaced.find(" ".join(chunk.split()))) >= 0:
+        return words[spaced.count(" ", 0, offset)].start(), False
+    return text.find(chunk, earliest), True
 
 
 def tiktoken_encoding(encoding_name: str, model_name: str | None, needed_by: str) -> Any:

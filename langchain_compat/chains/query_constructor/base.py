@@ -145,7 +145,7 @@ def get_query_constructor_prompt(
             allowed_comparators=" | ".join(allowed_comparators), allowed_operators=" | ".join(allowed_operators)
         ),
         "content": document_contents,
-        "attributes": _as_template(_by_name(attribute_info)),
+        "attributes": _format_attribute_info(attribute_info),
         "i": len(examples) + 1,
     }
     return FewShotPromptTemplate(
@@ -217,6 +217,10 @@ def load_query_constructor_chain(
 
 def _parse_and_fix(text: str, **allowed: Any) -> FilterDirective | None:
     return fix_filter_directive(get_parser().parse(text), **allowed)
+
+
+def _format_attribute_info(info: _Attributes) -> str:
+    return _as_template(_by_name(info))
 
 
 def _by_name(attributes: _Attributes) -> dict[str, dict[str, Any]]:

@@ -68,3 +68,17 @@ def test_a_missing_toolkit_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
     with pytest.raises(ImportError, match="pip install spacy"):
         SpacyTextSplitter()
+
+
+def test_chunks_with_merged_separators_do_not_each_search_the_whole_text():
+    class Watched(str):
+        searched = 0
+
+        def find(self, wanted, start, end=None):
+            Watched.searched += len(self[start:end])
+            return super().find(wanted, start, end)
+
+    text = Watched("".join(f"paragraph {n}\n\n\n\n" for n in range(3000)) + "last " * 30)
+    chunks = CharacterTextSplitter(chunk_size=100, chunk_overlap=0, add_start_index=True).create_documents([text])
+    assert [chunk.metadata["start_index"] for chunk in chunks[-2:]] == [-1, text.index("last")]
+    assert Watched.searched < 5 * len(text)

@@ -126,3 +126,10 @@ async def case_key_value_stores_and_loaders_get_async_twins():
         [[len(chunk.page_content), chunk.metadata] for chunk in Eager().load_and_split()],
         raises(BaseLoader().load, "does not implement lazy_load"),
     )
+
+
+def case_fake_embeddings():
+    from langchain.embeddings import DeterministicFakeEmbedding, FakeEmbeddings
+
+    vectors = DeterministicFakeEmbedding(size=3).embed_documents(["owl", "猫"])
+    return [[round(float(x), 9) for x in vector] for vector in vectors], len(FakeEmbeddings(size=5).embed_query("owl"))

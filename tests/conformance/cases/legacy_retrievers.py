@@ -376,13 +376,6 @@ def case_docstore():
     return store.search("a").page_content, store.search("z"), raises(lambda: store.add({"a": None}), "already exist")
 
 
-def case_fake_embeddings():
-    from langchain.embeddings import DeterministicFakeEmbedding, FakeEmbeddings
-
-    vectors = DeterministicFakeEmbedding(size=3).embed_documents(["owl", "猫"])
-    return [[round(float(x), 9) for x in vector] for vector in vectors], len(FakeEmbeddings(size=5).embed_query("owl"))
-
-
 def case_directory_of_csv_and_text_files():
     from langchain.document_loaders import CSVLoader, DirectoryLoader, TextLoader
 

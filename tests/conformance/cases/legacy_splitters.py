@@ -1,4 +1,4 @@
-"""Splitters cut where the real releases cut, on thousands of seeded texts. Each result is a digest of all the chunks."""
+"""Splitters cut where the real releases cut, on thousands of seeded texts. A result is a digest of the chunks."""
 
 import json
 import random
@@ -6,7 +6,10 @@ from unittest import mock
 
 from kit import digest, pinned, raises
 
-WORDS = "the owl hunts by night while a fox digs under Unpronounceablebeastliness naïve café 🦉 1.5 a|b (x) $$ $ * #".split()
+WORDS = [
+    *"the owl hunts by night while a fox digs under ".split(),
+    *"Unpronounceablebeastliness naïve café 🦉 1.5 a|b (x) $$ $ * #".split(),
+]
 HANZI = "猫头鹰在夜里捕食狐狸住在山上的洞中我们看见了很多动物"
 GAPS = [" "] * 12 + ["\n", "\n", "\n\n", "\n\n\n", ". ", ", ", "  ", "\t", "\r\n", " \n ", "\u00a0"]
 STARTS = (
