@@ -10,6 +10,7 @@ A key is a module of langchain 0.3.30 or langchain-core 0.3.86, a colon, and a s
     Class.name           a class attribute, or the default of a field
     function.name        the default of an argument, or the first value given to a local variable
     Class.method.name    the same in a method
+    Class.__doc__        a docstring, where that reaches the model as the description of a schema
     Class.method#2       the second string literal there, not counting docstrings and decorators
 
 With `#`, an f-string becomes a template for `str.format`: `{topic}` and `{self.topic}` become `{topic}`, and other

@@ -133,6 +133,8 @@ class Module:
             return self.lookup(path)
         node: Any = self.tree
         for name in path.split("."):
+            if name == "__doc__":
+                return ast.get_docstring(node)
             if (node := members(node).get(name)) is None:
                 raise Unreadable(f"{self.name} has no {path}")
         if not numbered:

@@ -23,7 +23,12 @@ class LLMListwiseRerank(ComposedCompressor):
     def from_llm(cls, llm: Any, *, prompt: Any = None, **kwargs: Any) -> Self:
         """Rerank with a model that has `with_structured_output`."""
         meaning = default_text("langchain.retrievers.document_compressors.listwise_rerank:LLMListwiseRerank.from_llm#3")
-        schema = create_model("RankDocuments", ranked_document_ids=(list[int], Field(description=meaning)))
+        task = default_text(
+            "langchain.retrievers.document_compressors.listwise_rerank:LLMListwiseRerank.from_llm.RankDocuments.__doc__"
+        )
+        schema = create_model(
+            "RankDocuments", __doc__=task, ranked_document_ids=(list[int], Field(description=meaning))
+        )
         prompt = prompt or default_prompt("langchain.retrievers.document_compressors.listwise_rerank:_DEFAULT_PROMPT")
         ranking = RunnableLambda(_numbered) | prompt | llm.with_structured_output(schema)
         return cls(reranker=RunnablePassthrough.assign(ranking=ranking) | RunnableLambda(_in_ranked_order), **kwargs)

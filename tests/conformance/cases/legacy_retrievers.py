@@ -225,7 +225,7 @@ def case_listwise_reranking():
     class Ranker:
         def with_structured_output(self, schema):
             def rank(prompt):
-                seen.append([digest(prompt.to_string()), digest(json.dumps(schema.model_json_schema()["properties"]))])
+                seen.append([digest(prompt.to_string()), digest(json.dumps(schema.model_json_schema()))])
                 return schema(ranked_document_ids=[2, 0, 3])
 
             return rank
