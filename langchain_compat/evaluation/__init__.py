@@ -1,0 +1,1 @@
+"""Having a model grade answers."""
