@@ -23,7 +23,7 @@ EARLIER = {
 # Private names of integrations are left out, but for these and the modules that we implement.
 PRIVATE_NAMES = {"_get_embedding_collection_store"}
 PRIVATE_MODULES = ("openai", "openai_info", "chat_message_histories", "cache")
-# Copies that langchain-community kept beside the core's own.
+# Copies that other packages kept beside the core's own.
 COPIES_OF_CORE = {
     "DeterministicFakeEmbedding",
     "FakeEmbeddings",
@@ -32,6 +32,7 @@ COPIES_OF_CORE = {
     "FakeMessagesListChatModel",
     "FakeStreamingListLLM",
     "InMemoryCache",
+    "RETURN_VAL_TYPE",
     "RecordManager",
     "maximal_marginal_relevance",
 }
@@ -68,10 +69,10 @@ class History:
                     if found := release.definition(Place(module, name)):
                         self.latest.setdefault(Place(listed_as(module), name), (release, found))
                         self.paths[listed(found)].append(Place(listed_as(module), name))
-        self.living: dict[str, set[Place]] = defaultdict(set)  # The classes and functions of 0.3 and 1.x, by name.
+        self.living: dict[str, set[Place]] = defaultdict(set)  # What 0.3 and 1.x define, by name.
         for release in (self.newest_first[0], self.today):
             for module, content in release.modules.items():
-                for name in (name for name, kind in content.defined.items() if kind != "value"):
+                for name in (n for n, kind in content.defined.items() if kind != "value" or in_core(module)):
                     if self.latest.get(listed(Place(module, name))) == (release, Place(module, name)):
                         self.living[name].add(listed(Place(module, name)))
         self.origin = cache(self._origin)
@@ -89,15 +90,17 @@ class History:
         # Some things moved and left no path behind.
         twins = self.living[found.name]
         if found not in twins and package_of(found.module) in FRAMEWORK:
-            near = [t for t in twins if nearness(t.module, found.module) or package_of(t.module) == "langchain_core"]
+            near = [t for t in twins if nearness(t.module, found.module) or (in_core(t.module) and t.name[0] != "_")]
             if near := [twin for twin in near if package_of(twin.module) != "langchain_openai"]:
                 return self.origin(nearest(found, near))
         return found
 
     def core_twin(self, origin: Place) -> Place | None:
         """Return the core's own, for a thing that another package only kept a copy of."""
-        twins = [twin for twin in self.living[origin.name] if package_of(twin.module) == "langchain_core"]
-        copied = origin.name in COPIES_OF_CORE or (package_of(origin.module) == "langchain" and origin.name[0] != "_")
+        twins = [twin for twin in self.living[origin.name] if in_core(twin.module)]
+        release, found = self.definition(origin)
+        is_code = release.modules[found.module].defined[found.name] != "value" and origin.name[0] != "_"
+        copied = origin.name in COPIES_OF_CORE or (is_code and package_of(origin.module) == "langchain")
         return self.origin(nearest(origin, twins)) if copied and twins and origin not in twins else None
 
     def definition(self, origin: Place) -> tuple[Release, Place]:
@@ -126,6 +129,10 @@ class History:
 
 def listed(place: Place) -> Place:
     return place._replace(module=listed_as(place.module))
+
+
+def in_core(module: str) -> bool:
+    return package_of(module) == "langchain_core"
 
 
 def nearest(place: Place, others: list[Place]) -> Place:

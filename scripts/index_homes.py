@@ -53,8 +53,8 @@ def definitions(path: Path) -> Iterator[str]:
     for node in top_level(ast.parse(path.read_bytes()).body):
         if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
             yield node.name
-        elif not ast.unparse(getattr(getattr(node, "value", None), "func", ast.Pass())).endswith(("TypeVar", "Logger")):
-            yield from assigned(node)
+        else:
+            yield from (name for name in assigned(node) if len(name.strip("_")) > 1 and name.strip("_") != "logger")
 
 
 def homes_table() -> str:

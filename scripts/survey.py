@@ -44,7 +44,8 @@ def top_level(body: list[ast.stmt], *, typing_only: bool = False) -> Iterator[as
     """Yield the statements that run on import, through `if` and `try`."""
     for node in body:
         if isinstance(node, ast.If):
-            if typing_only or "TYPE_CHECKING" not in ast.unparse(node.test):
+            test = ast.unparse(node.test)
+            if "__main__" not in test and (typing_only or "TYPE_CHECKING" not in test):
                 yield from top_level(node.body, typing_only=typing_only)
             yield from top_level(node.orelse, typing_only=typing_only)
         elif isinstance(node, ast.Try):

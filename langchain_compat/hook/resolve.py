@@ -38,6 +38,8 @@ def load(location: Location) -> Any:
         return _prompts[location.key]
     if kind is Kind.FOREIGN and home:
         return _foreign(location, home)
+    if name == "logger" and symbol and not (_seam.HOSTED and location.candidates):
+        return importlib.import_module("logging").getLogger(symbol.origin)
     return _forwarded(location)
 
 
@@ -52,6 +54,8 @@ def _from_core(symbol: paths.Symbol, home: str) -> Any:
         real = real or paths.real_core_module(symbol.name)
         if real and (value := _from_real(Candidate(real, symbol.name))) is not UNSERVED:
             return value
+        if symbol.same_as:
+            return load(locate_symbol(paths.symbol_for(symbol.same_as), core_first=True))
         if (legacy := locate_symbol(symbol)).kind is Kind.OURS:
             return load(legacy)
     return defined_in(home, symbol.name)
@@ -72,7 +76,7 @@ def _forwarded(location: Location) -> Any:
             if (value := _from_real(candidate)) is not UNSERVED:
                 return value
         except ImportError as error:
-            broken = broken or (candidate.package, f"{name} is in {candidate.package}, which fails to import: {error}")
+            broken = broken or _why_broken(candidate, error)
     if broken:
         return _missing(location, *broken)
     if not location.candidates:
@@ -86,6 +90,14 @@ def _forwarded(location: Location) -> Any:
     else:
         fix = "run: pip install -U" if mode.package_folder(paths.package_of(best.module)) else "run: pip install"
     return _missing(location, best.package, f"{name}{lacking} needs {best.package}; {fix} {best.package}")
+
+
+def _why_broken(candidate: Candidate, error: ImportError) -> tuple[str, str]:
+    reason = f"{candidate.name} is in {candidate.package}, which fails to import: {error}"
+    if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
+        package = error.name.replace("_", "-")
+        return package, f"{reason}; run: pip install {package}"
+    return candidate.package, f"{reason}; run: pip install -U {candidate.package}"
 
 
 def _from_real(candidate: Candidate) -> Any:

@@ -126,24 +126,38 @@ def real_core_module(name: str) -> str | None:
 
 def nearness(first: str, second: str) -> float:
     """Score from 0 to 1 how many words two module paths share."""
-    one, other = (set(path.partition(".")[2].replace("_", ".").split(".")) - {"base", ""} for path in (first, second))
+    one, other = _words(first), _words(second)
     return len(one & other) / (len(one | other) or 1)
 
 
-def _owners(home: str, rivals: list[Symbol]) -> list[Symbol]:
-    def of(package: str) -> list[Symbol]:
-        return [rival for rival in rivals if package_of(rival.origin) == package]
+def _words(module: str) -> set[str]:
+    return set(module.partition(".")[2].replace("_", ".").split(".")) - {"base", ""}
 
+
+def _owners(home: str, rivals: list[Symbol]) -> list[Symbol]:
+    """Of the symbols of one name, return those that a definition of that name in `home` implements."""
+
+    def of(*packages: str) -> list[Symbol]:
+        return [rival for rival in rivals if package_of(rival.origin) in packages]
+
+    core, partners, integrations = of("langchain_core"), of("langchain_openai"), of("langchain_community")
+    framework = of("langchain", "langchain_core", "langchain_text_splitters")
     if home.startswith(PARTNERS):
-        return of("langchain_openai")
-    if package_of(home) != LEGACY:
-        rivals = of("langchain_core") if home.startswith(SUPPORT) else of("langchain_core") or rivals
-    best = max((nearness(rival.origin, home) for rival in rivals), default=0)
-    nearest = [rival for rival in rivals if nearness(rival.origin, home) == best]
-    if best == 0:  # Nothing points at one of them, and few integrations are ours.
-        return [rival for rival in nearest if package_of(rival.origin) != "langchain_community"] or nearest[:1]
+        return partners
+    if home.startswith(SUPPORT) or (core and package_of(home) != LEGACY):
+        eligible = core
+    elif framework:  # Few integrations are ours, so one competes only for a home at its very path.
+        eligible = framework + [rival for rival in integrations if _words(rival.origin) <= _words(home)]
+    else:
+        eligible = integrations or partners
+    best = max((nearness(rival.origin, home) for rival in eligible), default=0)
+    nearest = [rival for rival in eligible if nearness(rival.origin, home) == best]
+    if not framework:
+        nearest = nearest[:1]
     renamed = {rival.same_as for rival in nearest} - {None}
-    return [rival for rival in rivals if rival in nearest or rival.same_as in renamed]
+    # The two families of OpenAI classes differ, and share their helper functions.
+    shared = [rival for rival in partners if rival.kind == "function" and "openai" in home]
+    return [rival for rival in rivals if rival in nearest or rival in shared or rival.same_as in renamed]
 
 
 @lru_cache(maxsize=256)
