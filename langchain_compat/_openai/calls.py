@@ -5,13 +5,13 @@ from __future__ import annotations
 import inspect
 import json
 import re
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from contextlib import aclosing, contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any
 
 from langchain_compat._openai.clients import http_library, openai_sdk
-from langchain_compat._seam import IO
+from langchain_compat._seam import IO, aclose_stream
 
 _RENAMED_SINCE_SDK_0 = {
     "engine": "model",
@@ -101,8 +101,11 @@ async def read_events(io: IO, stream: Any) -> AsyncGenerator[dict[str, Any], Non
     from_sdk = type(stream) in (openai.Stream, openai.AsyncStream)
     # A user's own client or wrapper shows no end marker, so its end is taken on trust.
     finished, answered = not from_sdk, False
+    source = io.method(stream.response, "iter_bytes")() if from_sdk else stream
+    source = source if io.is_async else io.iterate(source)
+    abandoned = False
     try:
-        async with aclosing(_decode(io, stream.response) if from_sdk else io.iterate(stream)) as events:
+        async with aclosing(_decode(source, stream.response)) if from_sdk else nullcontext(source) as events:
             async for event in events:
                 if event is None:
                     finished = True
@@ -112,16 +115,23 @@ async def read_events(io: IO, stream: Any) -> AsyncGenerator[dict[str, Any], Non
                     answered = True
                     finished = finished or bool(choice.get("finish_reason"))
                 yield data
+    except GeneratorExit:
+        # The event loop closes a generator that is dropped, and with it the connection. Waiting for that here would
+        # collide with the end of `asyncio.run`, which closes this generator and each one around it at the same time.
+        abandoned = io.is_async
+        raise
     finally:
-        if from_sdk:
-            await io.call(stream.response, "close")
+        if not abandoned:
+            await aclose_stream(source)
+            if from_sdk:
+                await io.call(stream.response, "close")
     if not finished:
         raise IncompleteStreamError("The server closed the stream before the answer was complete; ask again.")
     if not answered:
         raise EmptyReplyError("The server's streamed reply has no choices.")
 
 
-async def _decode(io: IO, response: Any) -> AsyncGenerator[Any, None]:
+async def _decode(blocks: AsyncIterator[bytes], response: Any) -> AsyncGenerator[Any, None]:
     """Decode server-sent events, with None for `[DONE]`.
 
     The SDK hides that marker, and some servers send nothing else to tell a whole answer from a cut one.
@@ -129,19 +139,18 @@ async def _decode(io: IO, response: Any) -> AsyncGenerator[Any, None]:
     openai, http = openai_sdk(), http_library()
     unread = b""
     try:
-        async with aclosing(io.stream(response, "iter_bytes")) as blocks:
-            payload: list[bytes] = []
-            after_return = False
-            async for block in blocks:
-                # A CRLF may arrive in two halves.
-                *lines, unread = _LINE_END.split(unread + (block.removeprefix(b"\n") if after_return else block))
-                after_return = block.endswith(b"\r")
-                for line in lines:
-                    if line.startswith(b"data:"):
-                        payload.append(line[5:])
-                    elif payload and not line:
-                        yield _event(b"\n".join(payload), response)
-                        payload = []
+        payload: list[bytes] = []
+        after_return = False
+        async for block in blocks:
+            # A CRLF may arrive in two halves.
+            *lines, unread = _LINE_END.split(unread + (block.removeprefix(b"\n") if after_return else block))
+            after_return = block.endswith(b"\r")
+            for line in lines:
+                if line.startswith(b"data:"):
+                    payload.append(line[5:])
+                elif payload and not line:
+                    yield _event(b"\n".join(payload), response)
+                    payload = []
     except http.TimeoutException as error:
         raise openai.APITimeoutError(request=response.request) from error
     except http.RequestError as error:

@@ -18,6 +18,9 @@ from typing import Any
 
 from langchain_compat._seam import require
 
+# As in openai 0.x. Today's SDK allows 5 seconds to connect, which a loop with a thousand calls in flight overruns.
+DEFAULT_TIMEOUT_SECONDS = 600.0
+
 _TLS_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 _PROXY_VARIABLES = tuple(case(f"{kind}_proxy") for kind in ("http", "https", "all", "no") for case in (str, str.upper))
 
@@ -43,7 +46,7 @@ class SdkConnection:
 
     def build(self, is_async: bool, http_client: Any) -> Any:
         openai = openai_sdk()
-        timeout = self.timeout
+        timeout = DEFAULT_TIMEOUT_SECONDS if self.timeout is None else self.timeout
         if isinstance(timeout, (tuple, list)):  # The (connect, read) pair of openai 0.x.
             timeout = openai.Timeout(float(timeout[1]), connect=float(timeout[0]))
         options = {
@@ -64,7 +67,6 @@ class SdkConnection:
             elif provider:
                 options.update(api_key=None, azure_ad_token_provider=provider)
         name = ("Async" if is_async else "") + ("AzureOpenAI" if self.azure_version else "OpenAI")
-        # To the SDK a timeout of None means "for ever"; left out, it is ten minutes.
         return getattr(openai, name)(**{key: value for key, value in options.items() if value is not None})
 
 

@@ -32,7 +32,7 @@ class OpenAITextFlow(OpenAIAccess, BaseLLM, CompatModel):
 
     model_name: str = Field(default="gpt-3.5-turbo-instruct", alias="model")
     streaming: bool = False
-    allowed_special: Any = Field(default_factory=set)
+    allowed_special: Any = set()
     disallowed_special: Any = "all"
 
     @property

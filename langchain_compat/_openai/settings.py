@@ -66,7 +66,7 @@ class OpenAIAccess(CompatModel):
     openai_api_type: str | None = None
     openai_api_version: str | None = Field(default=None, alias="api_version")
     request_timeout: Any = Field(default=None, alias="timeout")
-    """Seconds, a (connect, read) pair or an httpx timeout. None is the SDK's ten minutes."""
+    """Seconds, a (connect, read) pair or an httpx timeout. None is ten minutes."""
     max_retries: int | None = 2
     default_headers: Mapping[str, str] | None = Field(default=None, repr=False)
     default_query: Mapping[str, object] | None = None

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from enum import Enum, auto
 from typing import Any
 
-from langchain_compat._seam import BaseCallbackHandler, LLMResult, register_configure_hook
+from langchain_compat._seam import BaseCallbackHandler, LLMResult
 from langchain_compat_mapping.prices import OPENAI_PRICES
 
 MODEL_COST_PER_1K_TOKENS: dict[str, float] = {
@@ -137,21 +134,3 @@ def _cost(model: str, counts: dict[str, int]) -> float:
         for kind, count in zip(TokenType, tokens, strict=True)
     )
     return fresh + reused + written
-
-
-openai_callback_var: ContextVar[Any] = ContextVar("openai_callback", default=None)
-register_configure_hook(openai_callback_var, True)
-
-
-@contextmanager
-def get_openai_callback() -> Iterator[OpenAICallbackHandler]:
-    """Count the tokens and cost of every model called in the block. An enclosing block counts them too."""
-    handler = OpenAICallbackHandler()
-    enclosing = handler._enclosing = openai_callback_var.get()
-    openai_callback_var.set(handler)
-    try:
-        yield handler
-    finally:
-        # Not `reset`: web frameworks leave a generator's block in another context than they entered it in.
-        openai_callback_var.set(enclosing)
-        handler._enclosing = None

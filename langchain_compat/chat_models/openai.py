@@ -13,6 +13,8 @@ from langchain_compat._openai.chat import OpenAIChatFlow
 from langchain_compat._seam import IO, AIMessageChunk, BaseMessage, ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_compat.adapters.openai import convert_delta_to_chunk, convert_dict_to_message, convert_message_to_dict
 
+_FIRST_CHAT_MODEL = ("gpt-3.5-turbo", "gpt-3.5-turbo-0301")
+
 # Programs import these private names.
 _convert_dict_to_message = convert_dict_to_message
 _convert_message_to_dict = convert_message_to_dict
@@ -98,4 +100,6 @@ class ChatOpenAI(OpenAIChatFlow):
         return total
 
 
-_FIRST_CHAT_MODEL = ("gpt-3.5-turbo", "gpt-3.5-turbo-0301")
+async def acompletion_with_retry(llm: ChatOpenAI, run_manager: Any = None, **kwargs: Any) -> Any:
+    """Send a request through a model's async client, and return the SDK's reply."""
+    return await OpenAIChatFlow.acompletion_with_retry(llm, **kwargs)

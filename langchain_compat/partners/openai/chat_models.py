@@ -141,7 +141,7 @@ class BaseChatOpenAI(OpenAIChatFlow):
                 message.usage_metadata = usage_from_openai_wire(usage)
             if "refusal" in wire:
                 message.additional_kwargs["refusal"] = wire["refusal"]
-            info = {**(generation_info or {}), "finish_reason": choice.get("finish_reason")}
+            info: dict[str, Any] = {**(generation_info or {}), "finish_reason": choice.get("finish_reason")}
             if "logprobs" in choice:
                 info["logprobs"] = choice["logprobs"]
             generations.append(ChatGeneration(message=message, generation_info=info))

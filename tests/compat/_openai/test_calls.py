@@ -99,3 +99,19 @@ def test_a_key_among_call_arguments_is_not_sent(wire):
 def test_usage_adds_up_around_missing_counts():
     first, second = {"total": 1, "details": None}, {"total": 2, "details": {"cached": 3, "audio": None}}
     assert sum_token_usage(sum_token_usage(first, second), second)["details"] == {"cached": 6, "audio": None}
+
+
+@every_model
+def test_a_loop_that_ends_with_streams_open_logs_nothing(wire, kind, caplog):
+    wire.answer = lambda body: [event("a"), None]
+
+    async def leave():
+        held = kind().astream("Hi")
+        await anext(held)
+        async for _ in kind().astream("Hi"):
+            break
+        return held
+
+    asyncio.run(leave())
+    assert wire.all_closed()
+    assert [record.message for record in caplog.records if record.name == "asyncio"] == []

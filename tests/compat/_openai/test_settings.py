@@ -91,7 +91,7 @@ def test_settings_on_the_openai_module_are_used(wire, monkeypatch):
 
 
 def test_there_is_a_timeout_by_default(wire):
-    assert chat_models.ChatOpenAI().root_client.timeout.read == 600
+    assert chat_models.ChatOpenAI().root_client.timeout == 600
 
 
 def test_requests_go_through_the_proxy(wire):
@@ -148,3 +148,8 @@ def test_a_subclass_keeps_its_default_address(wire):
 def test_the_responses_api_names_its_package(wire):
     with pytest.raises(ValueError, match="pip install langchain-openai"):
         chat_models.ChatOpenAI(use_responses_api=True)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in MODELS if kind is not OpenAIChat])
+def test_every_default_can_be_saved(wire, kind):
+    assert "not_implemented" not in dumps(kind())

@@ -4,7 +4,7 @@ import pytest
 from kit import openai_server
 
 from langchain_compat.callbacks.final_answer import AsyncFinalIteratorCallbackHandler
-from langchain_compat.callbacks.openai_info import get_openai_callback
+from langchain_compat.callbacks.manager import get_openai_callback
 from langchain_compat.callbacks.streaming_aiter import AsyncIteratorCallbackHandler
 from langchain_compat.chat_models.openai import ChatOpenAI
 

@@ -1,9 +1,10 @@
 """What the classes of `langchain_openai` send and return, field by field."""
 
+import json
 import os
 from typing import Optional
 
-from kit import openai_server, pinned
+from kit import digest, openai_server, pinned
 
 CALL = {"id": "call_1", "type": "function", "function": {"name": "add", "arguments": '{"a": 1}'}}
 ADD = {"name": "add", "description": "Add.", "parameters": {"type": "object", "properties": {"a": {"type": "integer"}}}}
@@ -95,3 +96,16 @@ def case_azure_requests():
         llm.invoke("Hi")
         AzureOpenAIEmbeddings(azure_deployment="green", check_embedding_ctx_length=False).embed_query("a")
     return server.requests, [[model.lc_id(), model.lc_secrets, model.dict()] for model in (chat, llm)]
+
+
+@pinned("0.3.30")
+def case_prices():
+    from langchain.callbacks import get_openai_callback
+    from langchain_community.callbacks.openai_info import MODEL_COST_PER_1K_TOKENS, get_openai_token_cost_for_model
+    from langchain.llms import OpenAI
+
+    with openai_server(), get_openai_callback() as usage:
+        OpenAI(model_name="text-davinci-003").generate(["a", "b"])
+    names = ("GPT-4", "ft:gpt-3.5-turbo-0613:org::id", "ada:ft-org-2023")
+    costs = [get_openai_token_cost_for_model(name, 2000, is_completion=True) for name in names]
+    return repr(usage), costs, digest(json.dumps(MODEL_COST_PER_1K_TOKENS, sort_keys=True))

@@ -1,7 +1,6 @@
 """What the old OpenAI classes send, field by field, and the handlers and caches around them."""
 
 import contextlib
-import json
 import os
 import sqlite3
 import sys
@@ -151,20 +150,6 @@ def case_embeddings_of_long_and_empty_texts():
     with openai_server() as server, word_tokenizer():
         vectors = OpenAIEmbeddings(embedding_ctx_length=2, chunk_size=2).embed_documents(["a bb ccc", "", "dddd"])
     return [[round(value, 9) for value in vector] for vector in vectors], server.requests
-
-
-@pinned("0.3.30")
-def case_prices():
-    from langchain.callbacks import get_openai_callback
-    from langchain_community.callbacks.openai_info import MODEL_COST_PER_1K_TOKENS, get_openai_token_cost_for_model
-    from langchain.llms import OpenAI
-    from kit import digest
-
-    with openai_server(), get_openai_callback() as usage:
-        OpenAI(model_name="text-davinci-003").generate(["a", "b"])
-    names = ("GPT-4", "ft:gpt-3.5-turbo-0613:org::id", "ada:ft-org-2023")
-    costs = [get_openai_token_cost_for_model(name, 2000, is_completion=True) for name in names]
-    return repr(usage), costs, digest(json.dumps(MODEL_COST_PER_1K_TOKENS, sort_keys=True))
 
 
 def case_final_answer_is_all_that_is_printed():
