@@ -12,6 +12,7 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 
 DEFAULT_THREADS = min(32, (os.cpu_count() or 1) + 4)  # As ThreadPoolExecutor, which LangChain uses.
+_HEAD_START = 0.0005  # Seconds that the caller works alone.
 
 
 def map_in_threads(function: Callable[[Item], T], items: Sequence[Item], limit: int | None = None) -> list[T]:
@@ -25,8 +26,9 @@ def map_in_threads(function: Callable[[Item], T], items: Sequence[Item], limit: 
     errors: dict[int, BaseException] = {}
     waiting = list(reversed(range(len(items))))
     threads: list[threading.Thread] = []
+    caller_is_busy = threading.Lock()
 
-    def work(spare: int) -> None:
+    def work(spare: int, helper: Callable[[int], None] | None = None) -> None:
         while not errors:
             try:
                 index = waiting.pop()
@@ -34,7 +36,7 @@ def map_in_threads(function: Callable[[Item], T], items: Sequence[Item], limit: 
                 return
             try:
                 if spare and waiting:
-                    thread = threading.Thread(target=work, args=(spare - 1,))
+                    thread = threading.Thread(target=helper or work, args=(spare - 1,))
                     thread.start()
                     threads.append(thread)
                     spare = 0
@@ -42,8 +44,14 @@ def map_in_threads(function: Callable[[Item], T], items: Sequence[Item], limit: 
             except BaseException as error:
                 errors[index] = error
 
+    def first_helper(spare: int) -> None:
+        # A new thread gets the interpreter at once. Unless it gives way, it starts the next, however quick the work.
+        if not caller_is_busy.acquire(timeout=_HEAD_START):
+            work(spare)
+
     try:
-        work((limit or DEFAULT_THREADS) - 1)
+        with caller_is_busy:
+            work((limit or DEFAULT_THREADS) - 1, first_helper)
         # A thread is listed before the one that started it ends, so none is missed.
         while threads:
             threads.pop().join()

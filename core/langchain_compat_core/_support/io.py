@@ -158,14 +158,15 @@ def iterate_sync(body: AsyncIterator[T]) -> Iterator[T]:
     """Read a streaming body that was given `SYNC`."""
     try:
         while True:
+            step: Any = body.__anext__()
             try:
-                body.__anext__().send(None)  # type: ignore[attr-defined]
-            except StopIteration as step:
-                chunk = step.value
+                step.send(None)
+                # Raised inside the body, since one that is left suspended cannot be closed.
+                step.throw(RuntimeError("A sync stream reached an await that needs an event loop; use its async form."))
+            except StopIteration as finished:
+                chunk = finished.value
             except StopAsyncIteration:
                 return
-            else:
-                raise RuntimeError("A sync stream reached an await that needs an event loop; use its async form.")
             yield chunk
     finally:
         run_sync(aclose_stream(body))

@@ -122,8 +122,10 @@ def with_callbacks(config: RunnableConfig, callbacks: BaseCallbackManager) -> Ru
     """Return the config for a child run, from one that is already complete."""
     child = config.copy()
     child["callbacks"] = callbacks
-    child.pop("run_name", None)
-    child.pop("run_id", None)
+    if "run_name" in child:
+        del child["run_name"]
+    if "run_id" in child:
+        del child["run_id"]
     return child
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from inspect import isgeneratorfunction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
@@ -27,19 +27,14 @@ if TYPE_CHECKING:
     from langchain_compat_core.runnables.graph import Graph
 
 
-class _Callee(NamedTuple):
+class _Callee:
     """A function, and what its signature says about how to call it."""
 
-    function: Callable[..., Any]
-    is_async: bool
-    yields: bool
-    wants_config: bool
-    wants_run: bool
-
-    @classmethod
-    def of(cls, function: Callable[..., Any], is_async: bool) -> _Callee:
-        yields = is_async_generator(function) if is_async else isgeneratorfunction(function)
-        return cls(function, is_async, yields, accepts(function, "config"), accepts(function, "run_manager"))
+    def __init__(self, function: Callable[..., Any], is_async: bool) -> None:
+        self.function, self.is_async = function, is_async
+        self.yields = is_async_generator(function) if is_async else isgeneratorfunction(function)
+        self.wants_config, self.wants_run = accepts(function, "config"), accepts(function, "run_manager")
+        self.is_plain = not (self.yields or self.wants_config or self.wants_run)
 
     def arguments(self, io: IO, run: Any, config: RunnableConfig, kwargs: dict[str, Any]) -> dict[str, Any]:
         if self.wants_config:
@@ -142,12 +137,14 @@ class RunnableLambda(TransformedOnIO[Input, Output]):
     def _callee(self, io: IO, verb: str) -> _Callee:
         if io.is_async and hasattr(self, "afunc"):
             if self._async_callee is None or self._async_callee.function is not self.afunc:
-                self._async_callee = _Callee.of(self.afunc, True)
+                self._async_callee = _Callee(self.afunc, True)
             return self._async_callee
-        if not hasattr(self, "func"):
-            raise TypeError(f"Cannot {verb} a coroutine function synchronously. Use `a{verb}` instead.")
-        if self._sync_callee is None or self._sync_callee.function is not self.func:
-            self._sync_callee = _Callee.of(self.func, False)
+        try:
+            function = self.func
+        except AttributeError:
+            raise TypeError(f"Cannot {verb} a coroutine function synchronously. Use `a{verb}` instead.") from None
+        if self._sync_callee is None or self._sync_callee.function is not function:
+            self._sync_callee = _Callee(function, False)
         return self._sync_callee
 
     def _one_level_down(self, input: Any, config: RunnableConfig) -> RunnableConfig:
@@ -156,11 +153,11 @@ class RunnableLambda(TransformedOnIO[Input, Output]):
         return {**config, "recursion_limit": config["recursion_limit"] - 1}
 
     def invoke(self, input: Input, config: RunnableConfig | None = None, **kwargs: Any) -> Output:
-        function, _, yields, wants_config, wants_run = self._callee(SYNC, "invoke")
-        if config is None or yields or wants_config or wants_run or not needs_no_run(config):
+        callee = self._callee(SYNC, "invoke")
+        if config is None or not callee.is_plain or not needs_no_run(config):
             return run_sync(self._invoke_on(SYNC, input, config, kwargs))
-        output: Any = function(input, **kwargs)  # A step that nobody hears, already in a context of its own.
-        if Runnable in type(output).__mro__:  # `isinstance` is five times slower on an abstract class.
+        output: Any = callee.function(input, **kwargs)  # A step that nobody hears, already in a context of its own.
+        if Runnable in type(output).__mro__:  # `isinstance` is far slower on an abstract class.
             output = output.invoke(input, self._one_level_down(input, ensure_config(config)))
         return output  # type: ignore[no-any-return]
 

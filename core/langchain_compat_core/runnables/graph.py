@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 from uuid import UUID
 
 from pydantic import BaseModel, PydanticUserError
@@ -223,6 +223,12 @@ class Graph:
             wrap_label_n_words=wrap_label_n_words,
             frontmatter_config=frontmatter_config,
         )
+
+    def draw_mermaid_png(self, *args: Any, **kwargs: Any) -> NoReturn:
+        """LangChain sends the graph to a web service for this, or needs Graphviz."""
+        raise NotImplementedError("Pictures are not drawn here; give draw_mermaid() to a Mermaid renderer.")
+
+    draw_png = draw_mermaid_png
 
 
 def _add_schema(graph: Graph, runnable: Any, side: str, config: RunnableConfig | None) -> Node:

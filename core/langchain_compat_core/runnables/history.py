@@ -142,7 +142,7 @@ class RunnableWithMessageHistory(RunnableBindingBase[Any, Any]):
             await history.aadd_messages(turn)
         elif hasattr(history, "add_messages"):
             await io.blocking(history.add_messages, turn)
-        else:  # All that a history needed before 0.1.5.
+        else:  # All that a history had in 0.0.x.
             for message in turn:
                 await io.blocking(history.add_message, message)
 

@@ -32,7 +32,7 @@ class RunnableParallel(BuiltInRunnable[Input, dict[str, Any]], TransformedOnIO[I
 
     @property
     def steps(self) -> Mapping[str, Runnable[Any, Any]]:
-        """The name of `steps__` before 0.1.14."""
+        """The name of `steps__` in 0.0.x."""
         return self.steps__
 
     def _parts(self) -> Sequence[Runnable[Any, Any]]:

@@ -148,15 +148,16 @@ async def _batch_step(
         return outputs
 
     # The default `batch` would do just this, after completing every config again.
+    def invoke(call: Any) -> Body[Any]:
+        return invoke_child(io, step, call[0], call[1], call[2], tag, kwargs)
+
     async def attempt(call: Any) -> Any:
         try:
-            return await invoke_child(io, step, call[0], call[1], call[2], tag, kwargs)
+            return await invoke(call)
         except Exception as error:
-            if return_exceptions:
-                return error
-            raise
+            return error
 
-    return await io.map(attempt, calls, calls[0][1].get("max_concurrency"))
+    return await io.map(attempt if return_exceptions else invoke, calls, calls[0][1].get("max_concurrency"))
 
 
 def _read_last(stages: list[Any]) -> Iterator[Any]:

@@ -27,6 +27,7 @@ from langchain_compat_core.tracers.context import ambient_handlers_exist
 
 _T = TypeVar("_T")
 _END: Any = object()
+_set_inherited = var_child_runnable_config.set
 
 
 def needs_no_run(config: RunnableConfig | None) -> bool:
@@ -89,17 +90,23 @@ async def run_traced(
 async def call_in_config(io: IO, config: RunnableConfig, func: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """Call a sync or async function in a context of its own, where the calls inside it inherit `config`."""
     context = copy_context()
-    context.run(var_child_runnable_config.set, config)
+    context.run(_set_inherited, config)
     result = context.run(func, *args, **kwargs)
     return await await_in(context, result) if io.is_async else result
 
 
-def invoke_child(
+async def invoke_child(
     io: IO, runnable: Any, input: Any, config: RunnableConfig, run: Any, tag: str | None, kwargs: dict[str, Any]
-) -> Coroutine[Any, Any, Any]:
-    """Invoke a Runnable as a part of `run`."""
+) -> Any:
+    """Invoke a Runnable as a part of `run`. This is `call_in_config`, written out for the path of every step."""
     child = with_callbacks(config, run.get_child(tag))
-    return call_in_config(io, child, runnable.ainvoke if io.is_async else runnable.invoke, input, child, **kwargs)
+    context = copy_context()
+    context.run(_set_inherited, child)
+    if io.is_async:
+        return await await_in(context, context.run(runnable.ainvoke, input, child, **kwargs))
+    return (
+        context.run(runnable.invoke, input, child, **kwargs) if kwargs else context.run(runnable.invoke, input, child)
+    )
 
 
 @coroutine
@@ -241,7 +248,7 @@ def stream_traced(
     def open_stream(run: Any, chunks: Any) -> Any:
         child = child_config(full, run)
         context = copy_context()
-        context.run(var_child_runnable_config.set, child)
+        context.run(_set_inherited, child)
         arguments = {**kwargs, **wanted_by(transformer, child, run)}
         return (_astream_in if io.is_async else _stream_in)(context, transformer, chunks, arguments)
 
