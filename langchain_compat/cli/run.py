@@ -55,7 +55,9 @@ def main(args: argparse.Namespace) -> int:
     start = _module(program[0]) if args.is_module else _script(program[0])
     sys.argv[:] = ["-m", *program[1:]] if args.is_module else program
     main_module = sys.modules["__main__"] = ModuleType("__main__")
-    vars(main_module).update(__builtins__=builtins, __annotations__={})
+    vars(main_module).update(__builtins__=builtins)
+    if sys.version_info < (3, 14):
+        main_module.__annotations__ = {}
     try:
         start(main_module)
     except (SystemExit, _NotRunnable):

@@ -82,12 +82,13 @@ def symbol_for(reference: str) -> Symbol:
     return next(symbol for symbol in symbols_named(name) if origin in ("", symbol.origin))
 
 
-def symbols_named(name: str) -> list[Symbol]:
+@lru_cache(maxsize=1024)
+def symbols_named(name: str) -> tuple[Symbol, ...]:
     """List every symbol of a name, the most imported first."""
-    return [
+    return tuple(
         Symbol(name, origin, kind, *(None if field == NOTHING else field for field in rest))
         for origin, kind, *rest in SYMBOLS.rows(name)
-    ]
+    )
 
 
 def homes_named(name: str) -> list[str]:

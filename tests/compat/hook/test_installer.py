@@ -37,6 +37,11 @@ def test_reexports_and_paths_of_the_earliest_releases_resolve(langchain):
     assert (Tool, CallbackManager, Optional) == (_seam.Tool, _seam.CallbackManager, typing.Optional)
 
 
+def test_a_function_keeps_its_name_over_a_module_of_that_name(langchain):
+    module = importlib.import_module("langchain.agents.load_tools")
+    assert langchain.agents.load_tools is module.load_tools
+
+
 def test_pydantic_v1_is_the_real_one(langchain):
     from langchain_core.pydantic_v1.main import BaseModel
 
