@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from langchain_compat import _seam
-from langchain_compat._seam import UNSERVED, defined_in, import_foreign, mode
+from langchain_compat._seam import UNSERVED, MissingPackageError, defined_in, import_foreign, mode
 from langchain_compat.hook.locate import Candidate, Kind, Location, locate, locate_symbol
 from langchain_compat.hook.placeholders import Placeholder, placeholder
 from langchain_compat_mapping import paths
@@ -29,7 +29,10 @@ def load(location: Location) -> Any:
     """Return the object at a location, or a placeholder if its package is absent."""
     kind, name, home, _, symbol = location
     if kind is Kind.OURS and home:
-        return defined_in(home, name)
+        try:
+            return defined_in(home, name)
+        except MissingPackageError as error:  # A few homes need an extra as soon as they are imported.
+            return _missing(location, error.name or "langchain-compat[all]", str(error))
     if kind is Kind.CORE and home and symbol:
         return _from_core(symbol, home)
     if kind is Kind.PROMPT:

@@ -131,6 +131,13 @@ def test_a_partner_package_is_preferred_and_keeps_the_old_method(tmp_path):
     assert output_of(source, PYTHONPATH=tmp_path) == "langchain_chroma None"
 
 
+def test_a_class_whose_extra_is_absent_imports_and_fails_on_use(tmp_path):
+    write(tmp_path, {"sqlalchemy.py": "raise ModuleNotFoundError(name='sqlalchemy')"})
+    source = "from langchain_compat.cache import *; print('imported'); SQLAlchemyCache(None)"
+    done = python("-c", source, PYTHONPATH=tmp_path, LANGCHAIN_COMPAT_CORE="own")
+    assert (done.stdout, done.stderr.lower().split("; ")[-1]) == ("imported\n", "run: pip install sqlalchemy\n")
+
+
 def test_a_broken_owner_names_what_it_lacks(tmp_path):
     write(tmp_path, fake_package("langchain_litellm", "1.0", "import lite_engine"))
     done = python("-c", "from langchain_compat.chat_models import ChatLiteLLM; ChatLiteLLM()", PYTHONPATH=tmp_path)
