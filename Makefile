@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-hosted test-oldest test-releases test-live bench clean
+.PHONY: demo test lint test-hosted test-oldest test-releases test-load test-live bench clean
 
 demo: .venv/.ready ## Run a 2023 chatbot on the stand-in model, and check a folder of saved chains
 	$(BIN)/langchain-compat run --offline examples/chatbot/chatbot.py < examples/chatbot/questions.txt
@@ -16,6 +16,7 @@ lint: .venv/.ready ## Check style, types, import rules and generated files
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/index_homes.py --check
+	$(BIN)/python scripts/pin_prompts.py --check
 
 test-hosted: .venv-hosted/.ready ## Run the tests beside today's LangChain
 	.venv-hosted/bin/pytest -q -n auto --ignore tests/core
@@ -25,6 +26,9 @@ test-oldest: .venv-oldest/.ready ## Run the tests with the oldest pydantic and O
 
 test-releases: .venv/.ready .venv-hosted/.ready ## Compare with real releases, which it installs
 	$(BIN)/pytest -q -m releases
+
+test-load: .venv/.ready ## Make thousands of calls, and look for leaks
+	$(BIN)/pytest -q -m load
 
 test-live: .venv-live/.ready ## Talk to a real model on this machine, and use real integrations
 	.venv-live/bin/pytest -q -m live tests/live

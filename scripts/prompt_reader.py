@@ -244,6 +244,7 @@ def members(node: Any) -> dict[str, ast.AST]:
     found: dict[str, ast.AST] = {child.name: child for child in node.body if isinstance(child, Definition)}
     if isinstance(node, ast.Module | ast.ClassDef):
         return found | dict(assignments(node.body))
+    found |= {child.name: child for child in ast.walk(node) if isinstance(child, ast.ClassDef)}
     spec = node.args
     defaults = [
         *zip(reversed(spec.posonlyargs + spec.args), reversed(spec.defaults), strict=False),

@@ -13,7 +13,7 @@ from pathlib import Path
 FOLDER = Path(os.environ.get("RELEASES_DIR") or Path(__file__).resolve().parent.parent / ".venv-releases")
 NOWHERE = "http://127.0.0.1:9/v1"
 
-_OPTIONAL = ["beautifulsoup4", "jinja2", "numexpr", "redis", "tiktoken"]
+_OPTIONAL = ["beautifulsoup4", "greenlet", "jinja2", "lark", "numexpr", "redis", "tiktoken"]
 RELEASES = {
     "0.0.240": ["langchain==0.0.240", "openai<1"],
     "0.0.354": ["langchain==0.0.354", "openai<2", "httpx<0.28"],

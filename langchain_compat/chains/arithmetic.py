@@ -49,7 +49,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def evaluate_arithmetic(expression: str) -> int | float | complex:
+def evaluate_arithmetic(expression: str) -> Any:
     """Return the value of an expression, or raise `ValueError` with the reason that it has none."""
     if len(expression) > MOST_CHARACTERS:
         raise ValueError(f"the expression is longer than {MOST_CHARACTERS} characters")
@@ -76,7 +76,7 @@ def _value(node: ast.expr) -> Any:
 
 def _apply(sign: ast.AST, left: Any, right: Any) -> Any:
     if isinstance(left, int) and isinstance(right, int):
-        bits = {
+        bits: dict[type, int] = {
             ast.Pow: (abs(left) - 1).bit_length() * right if left else 0,
             ast.LShift: left.bit_length() + right,
             ast.Mult: left.bit_length() + right.bit_length(),

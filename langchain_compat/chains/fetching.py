@@ -38,7 +38,7 @@ class FlowFetchingChain(FetchingChain):
     @abstractmethod
     async def _fetch(self, io: IO, run: Any, *args: Any) -> list[Document]: ...
 
-    def _get_docs(self, *args: Any, run_manager: Any = None) -> list[Document]:  # type: ignore[override]
+    def _get_docs(self, *args: Any, run_manager: Any = None) -> list[Document]:
         return run_sync(self._fetch(SYNC, run_manager, *args))
 
     async def _aget_docs(self, *args: Any, run_manager: Any = None) -> list[Document]:

@@ -28,7 +28,8 @@ class MapRerankDocumentsChain(MapChain):
         for key, use in ((self.rank_key, "rank on"), (self.answer_key, "return")):
             if key not in parser.output_keys:
                 raise ValueError(
-                    f"Got {key} as key to {use}, but did not find it in the llm_chain output keys ({parser.output_keys})"
+                    f"Got {key} as key to {use}, but did not find it in the llm_chain output keys "
+                    f"({parser.output_keys})"
                 )
         return self
 

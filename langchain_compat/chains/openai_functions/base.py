@@ -6,6 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from pydantic import BaseModel
+
 from langchain_compat import _seam
 from langchain_compat._seam import Runnable, convert_to_openai_function, default_text, is_basemodel_subclass
 from langchain_compat.chains.base import Values
@@ -125,6 +127,10 @@ def _formatter(schema: Any) -> tuple[Any, Any]:
     description = default_text("langchain.chains.openai_functions.base:create_structured_output_chain#5")
     if isinstance(schema, dict):
         return {"name": "output_formatter", "description": description, "parameters": schema}, None
+    if issubclass(schema, BaseModel):  # 0.3, the first release on pydantic 2, broke this text into two paragraphs.
+        description = default_text(
+            "langchain.chains.openai_functions.base:create_structured_output_chain._OutputFormatter.__doc__"
+        )
     model = wrapped_in_model("_OutputFormatter", "output", schema, schema, description)
     return model, _seam.PydanticAttrOutputFunctionsParser(pydantic_schema=model, attr_name="output")
 

@@ -137,6 +137,16 @@ def case_function_chain_with_several_functions():
     return chosen, "function_call" in first, point.x, digest(json.dumps(second["functions"], sort_keys=True))
 
 
+@pinned("0.3.30")
+def case_answer_with_sources_by_function_call():
+    from langchain.chains import create_qa_with_sources_chain
+    from langchain.chat_models import ChatOpenAI
+
+    with openai_server(call("AnswerWithSources", answer="Nine.", sources=["a"])) as server:
+        chain = create_qa_with_sources_chain(ChatOpenAI(), output_parser="pydantic")
+        return chain.run(context="c", question="q").model_dump(), fingerprint(server)
+
+
 @pinned("0.2.17")
 def case_sequential_chain_with_memory_and_a_step_that_remembers():
     from langchain.chains import SequentialChain
@@ -146,7 +156,10 @@ def case_sequential_chain_with_memory_and_a_step_that_remembers():
     own = ConversationBufferMemory(input_key="a")
     steps = [llm_chain(llm, "{x} {mood}", output_key="a"), llm_chain(llm, "{history}{a}", output_key="b", memory=own)]
     chain = SequentialChain(chains=steps, input_variables=["x"], memory=SimpleMemory(memories={"mood": "calm"}))
-    clash = lambda: SequentialChain(chains=steps, input_variables=["mood"], memory=SimpleMemory(memories={"mood": 1}))
+
+    def clash():
+        return SequentialChain(chains=steps, input_variables=["mood"], memory=SimpleMemory(memories={"mood": 1}))
+
     return chain("go"), prompts, own.buffer, raises(clash, "found in the Memory keys")
 
 
