@@ -3,6 +3,8 @@
 # fmt: off
 from langchain_compat_core.runnables.base import Runnable as Runnable
 from langchain_compat_core.runnables.base import RunnableSerializable as RunnableSerializable
+from langchain_compat_core.runnables.binding import RunnableBinding as RunnableBinding
+from langchain_compat_core.runnables.branch import RunnableBranch as RunnableBranch
 from langchain_compat_core.runnables.chunks import AddableDict as AddableDict
 from langchain_compat_core.runnables.chunks import aadd as aadd
 from langchain_compat_core.runnables.chunks import add as add
@@ -11,4 +13,20 @@ from langchain_compat_core.runnables.config import ensure_config as ensure_confi
 from langchain_compat_core.runnables.config import get_config_list as get_config_list
 from langchain_compat_core.runnables.config import patch_config as patch_config
 from langchain_compat_core.runnables.executors import run_in_executor as run_in_executor
+from langchain_compat_core.runnables.fallbacks import RunnableWithFallbacks as RunnableWithFallbacks
+from langchain_compat_core.runnables.function import RunnableLambda as RunnableLambda
+from langchain_compat_core.runnables.function import chain as chain
+from langchain_compat_core.runnables.generator import RunnableGenerator as RunnableGenerator
+from langchain_compat_core.runnables.history import RunnableWithMessageHistory as RunnableWithMessageHistory
+from langchain_compat_core.runnables.parallel import RunnableMap as RunnableMap
+from langchain_compat_core.runnables.parallel import RunnableParallel as RunnableParallel
+from langchain_compat_core.runnables.passthrough import RunnableAssign as RunnableAssign
+from langchain_compat_core.runnables.passthrough import RunnablePassthrough as RunnablePassthrough
+from langchain_compat_core.runnables.passthrough import RunnablePick as RunnablePick
+from langchain_compat_core.runnables.router import RouterInput as RouterInput
+from langchain_compat_core.runnables.router import RouterRunnable as RouterRunnable
 from langchain_compat_core.runnables.sequence import RunnableSequence as RunnableSequence
+from langchain_compat_core.runnables.utils import ConfigurableField as ConfigurableField
+from langchain_compat_core.runnables.utils import ConfigurableFieldMultiOption as ConfigurableFieldMultiOption
+from langchain_compat_core.runnables.utils import ConfigurableFieldSingleOption as ConfigurableFieldSingleOption
+from langchain_compat_core.runnables.utils import ConfigurableFieldSpec as ConfigurableFieldSpec
