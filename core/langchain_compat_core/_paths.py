@@ -14,9 +14,10 @@ _ALWAYS_INSTALLED = sys.stdlib_module_names | {"pydantic", "typing_extensions"}
 
 class CoreFinder(TableFinder):
     def value_of(self, module: ModuleType, name: str) -> Any:
-        symbol = _implemented(paths.symbol_at(module.__name__, name))
+        listed = paths.symbol_at(module.__name__, name)
+        symbol = _implemented(listed)
         if symbol is None:
-            return UNSERVED
+            return _default_of(listed) if listed else UNSERVED
         home = paths.home_of(symbol, core=True)
         value = vars(module)[name] = defined_in(home, symbol.name) if home else import_foreign(symbol)
         return value
@@ -26,6 +27,14 @@ class CoreFinder(TableFinder):
             name: _implemented(paths.symbol_at(module, name)) for name in paths.names_in(module, starred=starred)
         }
         return [name for name, symbol in symbols.items() if symbol and symbol.kind != "foreign"]
+
+
+def _default_of(symbol: paths.Symbol) -> Any:
+    """Format instructions are shipped as data, and so have no home."""
+    from langchain_compat_core._support import defaults
+
+    key = f"{symbol.origin}:{symbol.name}"
+    return defaults.default_prompt(key) if defaults.has_default(key) else UNSERVED
 
 
 def _implemented(symbol: paths.Symbol | None) -> paths.Symbol | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -17,6 +18,14 @@ def flag_raised(flag: ContextVar[bool]) -> Iterator[None]:
         yield
     finally:
         flag.reset(token)
+
+
+def is_caller_internal(depth: int = 2) -> bool:
+    """Say whether the code `depth` calls up belongs to a LangChain package."""
+    try:
+        return str(sys._getframe(depth).f_globals.get("__name__")).startswith("langchain")
+    except ValueError:
+        return False
 
 
 def name_and_kind(target: Any) -> tuple[str, str]:

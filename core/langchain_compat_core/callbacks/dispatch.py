@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextvars import copy_context
+from functools import wraps
 from inspect import iscoroutine, iscoroutinefunction
 from typing import Any
 
@@ -45,6 +46,18 @@ async def ahandle_event(
         await _deliver(ASYNC, others[0], event_name, args, kwargs)
     elif others:
         await map_in_tasks(lambda handler: _deliver(ASYNC, handler, event_name, args, kwargs), others)
+
+
+def shielded(func: Callable[..., Coroutine[Any, Any, Any]]) -> Callable[..., Coroutine[Any, Any, Any]]:
+    """Let a coroutine function finish even if its caller is cancelled."""
+
+    @wraps(func)
+    async def call(*args: Any, **kwargs: Any) -> Any:
+        import asyncio
+
+        return await asyncio.shield(func(*args, **kwargs))
+
+    return call
 
 
 def _wants(handler: BaseCallbackHandler, event: str, ignore: str | None) -> bool:

@@ -39,5 +39,13 @@ class FileCallbackHandler(TranscriptHandler):
     def _marker(self, text: str) -> str:
         return text
 
-    def on_tool_end(self, output: Any, color: str | None = None, *prefixes: Any, **kwargs: Any) -> None:
-        super().on_tool_end(output, None, *prefixes, **kwargs)  # Since 0.3 a tool's colour stays out of the file.
+    def on_tool_end(
+        self,
+        output: Any,
+        color: str | None = None,
+        observation_prefix: str | None = None,
+        llm_prefix: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        # Since 0.3 a tool's colour stays out of the file.
+        super().on_tool_end(output, None, observation_prefix, llm_prefix, **kwargs)

@@ -8,13 +8,22 @@ from typing import Any
 from uuid import UUID
 
 from langchain_compat_core.callbacks.manager import AsyncCallbackManager, CallbackManager
+from langchain_compat_core.callbacks.scope import BaseCallbackManager
 
 
-class _Group:
+class _Group(BaseCallbackManager):
     """The `callbacks` for the calls in a group. It can end the group's run early, with outputs."""
 
-    def __init__(self, *args: Any, parent_run_manager: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(
+        self,
+        handlers: list[Any],
+        inheritable_handlers: list[Any] | None = None,
+        parent_run_id: UUID | None = None,
+        *,
+        parent_run_manager: Any,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(handlers, inheritable_handlers, parent_run_id, **kwargs)
         self.parent_run_manager = parent_run_manager
         self.ended = False
 
@@ -52,8 +61,9 @@ def trace_as_chain_group(
     run_id: UUID | None = None,
     tags: list[str] | None = None,
     metadata: dict[str, Any] | None = None,
+    address: object = None,
 ) -> Iterator[CallbackManagerForChainGroup]:
-    """Give the `callbacks` that put a call in the group. `project_name` and `example_id` were for LangSmith."""
+    """Give the `callbacks` that put a call in the group. The project, example and address are for LangSmith."""
     manager = CallbackManager.configure(callback_manager, inheritable_tags=tags, inheritable_metadata=metadata)
     run = manager.on_chain_start({"name": group_name}, inputs or {}, run_id, name=group_name)
     group = _group_in(CallbackManagerForChainGroup, run)
@@ -78,6 +88,7 @@ async def atrace_as_chain_group(
     run_id: UUID | None = None,
     tags: list[str] | None = None,
     metadata: dict[str, Any] | None = None,
+    address: object = None,
 ) -> AsyncIterator[AsyncCallbackManagerForChainGroup]:
     manager = AsyncCallbackManager.configure(callback_manager, inheritable_tags=tags, inheritable_metadata=metadata)
     run = await manager.on_chain_start({"name": group_name}, inputs or {}, run_id, name=group_name)

@@ -15,7 +15,14 @@ from typing_extensions import Self
 from langchain_compat_core._support.ids import new_run_id
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
 from langchain_compat_core._support.listeners import anyone_hears
-from langchain_compat_core.callbacks.base import BaseCallbackHandler
+from langchain_compat_core.callbacks.base import (
+    BaseCallbackHandler,
+    ChainManagerMixin,
+    LLMManagerMixin,
+    RetrieverManagerMixin,
+    RunManagerMixin,
+    ToolManagerMixin,
+)
 from langchain_compat_core.callbacks.dispatch import ahandle_event, handle_event
 from langchain_compat_core.callbacks.scope import BaseCallbackManager, Callbacks, CallbackScope
 from langchain_compat_core.globals import get_debug
@@ -36,13 +43,30 @@ _ToolRun = TypeVar("_ToolRun")
 _RetrieverRun = TypeVar("_RetrieverRun")
 
 
-class BaseRunManager(CallbackScope):
+class BaseRunManager(CallbackScope, RunManagerMixin):
     """One run in progress."""
 
     def __init__(
-        self, *, run_id: UUID, handlers: list[BaseCallbackHandler], inheritable_handlers: Any, **scope: Any
+        self,
+        *,
+        run_id: UUID,
+        handlers: list[BaseCallbackHandler],
+        inheritable_handlers: list[BaseCallbackHandler],
+        parent_run_id: UUID | None = None,
+        tags: list[str] | None = None,
+        inheritable_tags: list[str] | None = None,
+        metadata: dict[str, Any] | None = None,
+        inheritable_metadata: dict[str, Any] | None = None,
     ) -> None:
-        super().__init__(handlers, inheritable_handlers, **scope)
+        super().__init__(
+            handlers,
+            inheritable_handlers,
+            parent_run_id,
+            tags=tags,
+            inheritable_tags=inheritable_tags,
+            metadata=metadata,
+            inheritable_metadata=inheritable_metadata,
+        )
         self._run_id = run_id
 
     @classmethod
@@ -79,7 +103,7 @@ class _RunEvents(BaseRunManager, Generic[_Done]):
         return self._emit("on_retry", "ignore_retry", retry_state, kwargs)
 
 
-class _LLMEvents(_RunEvents[_Done]):
+class _LLMEvents(_RunEvents[_Done], LLMManagerMixin):
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> _Done:
         return self._emit("on_llm_new_token", "ignore_llm", token, {"chunk": chunk, **kwargs})
 
@@ -90,7 +114,7 @@ class _LLMEvents(_RunEvents[_Done]):
         return self._emit("on_llm_error", "ignore_llm", error, kwargs)
 
 
-class _ChainEvents(_RunEvents[_Done]):
+class _ChainEvents(_RunEvents[_Done], ChainManagerMixin):
     def on_chain_end(self, outputs: Any, **kwargs: Any) -> _Done:
         return self._emit("on_chain_end", "ignore_chain", outputs, kwargs)
 
@@ -104,7 +128,7 @@ class _ChainEvents(_RunEvents[_Done]):
         return self._emit("on_agent_finish", "ignore_agent", finish, kwargs)
 
 
-class _ToolEvents(_RunEvents[_Done]):
+class _ToolEvents(_RunEvents[_Done], ToolManagerMixin):
     def on_tool_end(self, output: Any, **kwargs: Any) -> _Done:
         return self._emit("on_tool_end", "ignore_agent", output, kwargs)
 
@@ -112,7 +136,7 @@ class _ToolEvents(_RunEvents[_Done]):
         return self._emit("on_tool_error", "ignore_agent", error, kwargs)
 
 
-class _RetrieverEvents(_RunEvents[_Done]):
+class _RetrieverEvents(_RunEvents[_Done], RetrieverManagerMixin):
     def on_retriever_end(self, documents: Sequence[Document], **kwargs: Any) -> _Done:
         return self._emit("on_retriever_end", "ignore_retriever", documents, kwargs)
 
@@ -272,6 +296,9 @@ class _Starts(BaseCallbackManager, Generic[_Done, _LLMRuns, _ChainRun, _ToolRun,
         local_tags: list[str] | None = None,
         inheritable_metadata: dict[str, Any] | None = None,
         local_metadata: dict[str, Any] | None = None,
+        *,
+        langsmith_inheritable_metadata: object = None,
+        langsmith_inheritable_tags: object = None,
     ) -> Self:
         """Combine what a call was given, which its children inherit, with what the called object has of its own."""
         if isinstance(inheritable_callbacks, CallbackScope):

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from typing_extensions import Self
 
-from langchain_compat_core.callbacks.base import BaseCallbackHandler
+from langchain_compat_core.callbacks.base import BaseCallbackHandler, CallbackManagerMixin
 
 
 class CallbackScope:
@@ -42,7 +42,7 @@ class CallbackScope:
         self._parent = value
 
 
-class BaseCallbackManager(CallbackScope):
+class BaseCallbackManager(CallbackScope, CallbackManagerMixin):
     """A scope that can be changed, before any run starts in it."""
 
     is_async = False

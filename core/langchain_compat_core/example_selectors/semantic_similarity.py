@@ -82,10 +82,13 @@ class _VectorStoreExampleSelector(BaseExampleSelector, CompatModel):
         vectorstore_cls: Any,
         k: int = 4,
         input_keys: list[str] | None = None,
+        *,
+        example_keys: list[str] | None = None,
+        vectorstore_kwargs: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> Self:
         """Put examples in a new store. Other keywords set the selector's fields, or else go to the store."""
-        kwargs.update(k=k, input_keys=input_keys)
+        kwargs.update(k=k, input_keys=input_keys, example_keys=example_keys, vectorstore_kwargs=vectorstore_kwargs)
         return run_sync(cls._from_examples(SYNC, examples, embeddings, vectorstore_cls, **kwargs))
 
     @classmethod
@@ -96,9 +99,12 @@ class _VectorStoreExampleSelector(BaseExampleSelector, CompatModel):
         vectorstore_cls: Any,
         k: int = 4,
         input_keys: list[str] | None = None,
+        *,
+        example_keys: list[str] | None = None,
+        vectorstore_kwargs: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> Self:
-        kwargs.update(k=k, input_keys=input_keys)
+        kwargs.update(k=k, input_keys=input_keys, example_keys=example_keys, vectorstore_kwargs=vectorstore_kwargs)
         return await cls._from_examples(ASYNC, examples, embeddings, vectorstore_cls, **kwargs)
 
 
@@ -123,6 +129,9 @@ class MaxMarginalRelevanceExampleSelector(SemanticSimilarityExampleSelector):
         k: int = 4,
         input_keys: list[str] | None = None,
         fetch_k: int = 20,
+        example_keys: list[str] | None = None,
+        vectorstore_kwargs: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> Self:
-        return super().from_examples(examples, embeddings, vectorstore_cls, k, input_keys, fetch_k=fetch_k, **kwargs)
+        kwargs.update(fetch_k=fetch_k, example_keys=example_keys, vectorstore_kwargs=vectorstore_kwargs)
+        return super().from_examples(examples, embeddings, vectorstore_cls, k, input_keys, **kwargs)

@@ -42,6 +42,7 @@ class LangSmithParams(TypedDict, total=False):
     ls_temperature: float | None
     ls_max_tokens: int | None
     ls_stop: list[str] | None
+    ls_integration: str
 
 
 _TRACED_SETTINGS: list[tuple[str, tuple[str, ...], Any]] = [
@@ -191,14 +192,7 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
     # For the two kinds of model
 
     def _cache_in_use(self) -> BaseCache | None:
-        if self.cache is None:
-            return get_llm_cache()
-        if self.cache is False:
-            return None
-        cache: BaseCache | None = get_llm_cache() if self.cache is True else self.cache
-        if cache is None:
-            raise ValueError("Asked to cache, but no cache is set: call `set_llm_cache`, or pass a cache or False.")
-        return cache
+        return get_llm_cache() if self.cache is None else _resolve_cache(cache=self.cache)
 
     def _start_runs(
         self,
@@ -230,6 +224,19 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
             name=run_name,
             batch_size=batch_size or len(inputs),
         )
+
+
+def _resolve_cache(*, cache: BaseCache | bool | None) -> BaseCache | None:
+    if cache is False:
+        return None
+    chosen = get_llm_cache() if cache is None or cache is True else cache
+    if chosen is None and cache is True:
+        raise ValueError("Asked to cache, but no cache is set: call `set_llm_cache`, or pass a cache or False.")
+    return chosen
+
+
+def _get_verbosity() -> bool:
+    return get_verbose()
 
 
 def run_arguments(config: RunnableConfig) -> dict[str, Any]:

@@ -22,6 +22,8 @@ PYDANTIC_MAJOR_VERSION, PYDANTIC_MINOR_VERSION = map(int, pydantic.VERSION.split
 IS_PYDANTIC_V1 = False
 IS_PYDANTIC_V2 = True
 
+NO_DEFAULT = object()
+
 ModelClass = Any  # Of either pydantic.
 
 _LENIENT = ConfigDict(

@@ -30,6 +30,18 @@ def from_openai_input(block: Block) -> list[Block]:
     return []
 
 
+def is_openai_data_block(block: Block, filter_: Literal["image", "audio", "file"] | None = None) -> bool:
+    """Say whether a block is an image, audio or a file as Chat Completions takes it, or only the kind in `filter_`."""
+    match block:
+        case {"type": "image_url", "image_url": {"url": str()}} if block.keys() <= {"type", "image_url", "detail"}:
+            return filter_ in (None, "image")
+        case {"type": "input_audio", "input_audio": {"data": str(), "format": str()}}:
+            return filter_ in (None, "audio")
+        case {"type": "file", "file": {"file_data": str()} | {"file_id": str()}}:
+            return filter_ in (None, "file")
+    return False
+
+
 def _data_block(block: Block, kind: str, source: Block, prefix: str, *used: str) -> Block:
     from langchain_compat_core.utils.utils import ensure_id
 
