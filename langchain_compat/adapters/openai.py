@@ -62,6 +62,8 @@ def openai_tool_calls_of(message: AIMessage) -> list[dict[str, Any]]:
 def convert_message_to_dict(message: BaseMessage) -> dict[str, Any]:
     """Word a message for the chat API."""
     wire: dict[str, Any] = {"role": openai_role_of(message), "content": message.content}
+    if isinstance(message.content, list):
+        wire["content"] = [_media_for_openai(block) for block in message.content]
     extras = message.additional_kwargs
     if isinstance(message, AIMessage):
         wire.update({key: extras[key] for key in _ASSISTANT_EXTRAS if key in extras})
@@ -77,6 +79,13 @@ def convert_message_to_dict(message: BaseMessage) -> dict[str, Any]:
     if "name" in extras:
         wire["name"] = extras["name"]
     return wire
+
+
+def _media_for_openai(block: Any) -> Any:
+    """A 1.x core rewrites OpenAI's audio and file blocks as standard ones before a model sees them."""
+    from langchain_compat._seam import convert_to_openai_data_block, is_data_content_block
+
+    return convert_to_openai_data_block(block) if isinstance(block, dict) and is_data_content_block(block) else block
 
 
 def convert_dict_to_message(_dict: Mapping[str, Any]) -> BaseMessage:

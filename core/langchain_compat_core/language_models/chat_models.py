@@ -20,7 +20,7 @@ from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRu
 from langchain_compat_core.callbacks.scope import Callbacks
 from langchain_compat_core.language_models import replies
 from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_arguments
-from langchain_compat_core.language_models.runs import call_model, muted, report_failure, run_infos, sync_run
+from langchain_compat_core.language_models.runs import call_model, muted, run_infos, sync_run
 from langchain_compat_core.load.dump import dumpd
 from langchain_compat_core.messages.ai import AIMessage, AIMessageChunk
 from langchain_compat_core.messages.base import BaseMessage
@@ -44,6 +44,8 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
 
     rate_limiter: Any = Field(default=None, exclude=True)
     disable_streaming: bool | Literal["tool_calling"] = False
+    require_finish_signal: bool | None = None
+    """Treat a stream that ends without a finish reason as an error."""
     output_version: str | None = Field(default_factory=lambda: os.environ.get("LC_OUTPUT_VERSION"))
     """With "v1", the content of answers is a list of standard blocks."""
     profile: _Settings | None = Field(default=None, exclude=True)
@@ -175,7 +177,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
                 for messages, run in zip(conversations, runs, strict=True):
                     results.append(await self._reply(io, messages, stop, run, kwargs))
         except BaseException as error:
-            await report_failure(io, runs, error)
+            await _report_failure(io, runs, error, [])
             raise
         if runs and runs[0].handlers:
             for run, result in zip(runs, results, strict=True):
@@ -186,7 +188,35 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
             run=run_infos(runs) or None,
         )
 
-    async def _reply(self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings) -> ChatResult:
+    def _reply(self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings) -> Any:
+        messages, cls = replies.with_standard_media(messages), type(self)
+        # Programs override or patch these two to watch every request.
+        if (cls._agenerate_with_cache if io.is_async else cls._generate_with_cache) not in _OWN_STEPS:
+            return io.call(self, "_generate_with_cache", messages, stop=stop, run_manager=run, **kwargs)
+        return self._recall_or_ask(io, messages, stop, run, kwargs)
+
+    def _generate_with_cache(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> ChatResult:
+        run = run_manager or CallbackManagerForLLMRun.get_noop_manager()
+        return run_sync(self._recall_or_ask(SYNC, messages, stop, run, kwargs))
+
+    async def _agenerate_with_cache(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> ChatResult:
+        run = run_manager or AsyncCallbackManagerForLLMRun.get_noop_manager()
+        return await self._recall_or_ask(ASYNC, messages, stop, run, kwargs)
+
+    async def _call_async(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, callbacks: Callbacks = None, **kwargs: Any
+    ) -> BaseMessage:
+        first: Any = (await self.agenerate([messages], stop=stop, callbacks=callbacks, **kwargs)).generations[0][0]
+        message: BaseMessage = first.message
+        return message
+
+    async def _recall_or_ask(
+        self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings
+    ) -> ChatResult:
         cache = self._cache_in_use()
         if cache is not None:
             key = replies.cache_prompt(messages), self._get_llm_string(stop=stop, **kwargs)
@@ -257,13 +287,13 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
         try:
             if self.rate_limiter is not None:
                 await io.call(self.rate_limiter, "acquire", blocking=True)
-            async with aclosing(self._chunks(io, messages, stop, run, kwargs)) as chunks:
+            async with aclosing(self._chunks(io, replies.with_standard_media(messages), stop, run, kwargs)) as chunks:
                 async for chunk in chunks:
                     if run.handlers:
                         kept.append(chunk)
                     yield chunk.message
         except BaseException as error:
-            await report_failure(io, [run], error, merge_chat_generation_chunks(kept))
+            await _report_failure(io, [run], error, kept)
             raise
         if run.handlers:
             await io.wait(run.on_llm_end(LLMResult(generations=[[merge_chat_generation_chunks(kept)]])))
@@ -273,19 +303,36 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
     ) -> AsyncGenerator[ChatGenerationChunk, None]:
         """Read `_stream`, give its chunks one id, report each, and mark the end."""
         completer = replies.ChunkCompleter(run.run_id, self.output_version)
-        chunk = None
+        chunk, checked = None, self.require_finish_signal
+        seen: list[ChatGenerationChunk] = []
         stream = call_model(io.method(self, "_stream"), messages, stop, muted(run), kwargs)
         async with aclosing(io.iterate(stream)) as chunks:
             async for chunk in chunks:
                 completer.complete(chunk)
+                if checked:
+                    seen.append(chunk)
                 if run.handlers:
                     await io.wait(run.on_llm_new_token(chunk.message.content, chunk=chunk))
                 yield chunk
         if chunk is None:
             raise ValueError("No generation chunks were returned")
+        if checked:
+            from langchain_compat_core.language_models.failures import refuse_unfinished
+
+            refuse_unfinished(self, seen)
         if (last := completer.closing_chunk(chunk)) is not None:
             await io.wait(run.on_llm_new_token("", chunk=last))
             yield last
+
+
+_OWN_STEPS = (BaseChatModel._generate_with_cache, BaseChatModel._agenerate_with_cache)
+
+
+async def _report_failure(io: IO, runs: list[Any], error: BaseException, chunks: list[ChatGenerationChunk]) -> None:
+    if runs and runs[0].handlers:
+        from langchain_compat_core.language_models.failures import report_chat_failure
+
+        await report_chat_failure(io, runs, error, chunks)
 
 
 def _for_the_model(kwargs: _Settings) -> _Settings:

@@ -20,6 +20,27 @@ from langchain_compat_core.outputs.generation import Generation
 _ID_PREFIX = "lc_run--"
 
 
+def with_standard_media(messages: list[BaseMessage]) -> list[BaseMessage]:
+    """As 1.x does, give a model the media blocks of 0.3, and OpenAI's audio and files, as standard blocks."""
+    for message in messages:
+        if type(message.content) is list:
+            return [_standard_media_in(one) if type(one.content) is list else one for one in messages]
+    return messages
+
+
+def _standard_media_in(message: BaseMessage) -> BaseMessage:
+    from langchain_compat_core.messages.block_translators.langchain_v0 import from_v0_input
+    from langchain_compat_core.messages.block_translators.openai_data import from_openai_input
+
+    content: list[Any] = []
+    for block in message.content:
+        if isinstance(block, dict) and block.get("type") in ("image", "audio", "input_audio", "file"):
+            content += from_v0_input(block) or from_openai_input(block) or [block]
+        else:
+            content.append(block)
+    return message if content == message.content else message.model_copy(update={"content": content})
+
+
 def complete_result(result: ChatResult, run_id: UUID, output_version: str | None) -> None:
     """Give each candidate's message an id, and all that is known about it as `response_metadata`."""
     shared = result.llm_output if len(result.generations) == 1 else None
