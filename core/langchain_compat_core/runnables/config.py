@@ -14,8 +14,13 @@ from typing_extensions import TypedDict
 from langchain_compat_core._support.signatures import accepts
 from langchain_compat_core.callbacks.manager import AsyncCallbackManager, CallbackManager
 from langchain_compat_core.callbacks.scope import BaseCallbackManager
+from langchain_compat_core.callbacks.scope import Callbacks as Callbacks
 
 _T = TypeVar("_T")
+
+
+class EmptyDict(TypedDict, total=False):
+    """A dict with no keys."""
 
 
 class RunnableConfig(TypedDict, total=False):

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, Protocol
 from uuid import UUID
 
 from pydantic import BaseModel, PydanticUserError
+from typing_extensions import TypedDict
 
 from langchain_compat_core._support.ids import new_run_id
 from langchain_compat_core.load.serializable import Serializable, to_json_not_implemented
@@ -59,6 +60,24 @@ class CurveStyle(Enum):
     STEP = "step"
     STEP_AFTER = "stepAfter"
     STEP_BEFORE = "stepBefore"
+
+
+class MermaidDrawMethod(Enum):
+    """The choices of `draw_mermaid_png`."""
+
+    PYPPETEER = "pyppeteer"
+    API = "api"
+
+
+class LabelsDict(TypedDict):
+    nodes: dict[str, str]
+    edges: dict[str, str]
+
+
+class Stringifiable(Protocol):
+    """What an edge may be labelled with."""
+
+    def __str__(self) -> str: ...
 
 
 @dataclass

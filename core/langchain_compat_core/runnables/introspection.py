@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -108,6 +108,11 @@ class Introspectable:
 
         wanted = RunFilter(include_names, include_types, include_tags, exclude_names, exclude_types, exclude_tags)
         return stream_run_events(self, input, config, version, wanted, kwargs)
+
+    def stream_events(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> NoReturn:
+        """LangChain has this only for its v3 protocol, and refuses other versions too."""
+        version = kwargs.get("version", "v2")
+        raise NotImplementedError(f"stream_events(version={version!r}) is not supported. Use astream_events().")
 
     def astream_log(
         self,

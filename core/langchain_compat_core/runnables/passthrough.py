@@ -23,6 +23,14 @@ if TYPE_CHECKING:
 _Dict = dict[str, Any]
 
 
+def identity(x: Input) -> Input:
+    return x
+
+
+async def aidentity(x: Input) -> Input:
+    return x
+
+
 class RunnablePassthrough(BuiltInRunnable[Input, Input], TransformedOnIO[Input, Input]):
     """Returns its input. A function, if given, sees the input too."""
 

@@ -19,6 +19,8 @@ class EventData(TypedDict, total=False):
 
 
 class BaseStreamEvent(TypedDict):
+    event: str
+    """`on_<type>_<start|stream|end|error>`, or `on_custom_event`."""
     run_id: str
     tags: NotRequired[list[str]]
     metadata: NotRequired[dict[str, Any]]
@@ -27,14 +29,12 @@ class BaseStreamEvent(TypedDict):
 
 
 class StandardStreamEvent(BaseStreamEvent):
-    event: str
-    """`on_<type>_<start|stream|end|error>`."""
     name: str
     data: EventData
 
 
 class CustomStreamEvent(BaseStreamEvent):
-    event: Literal["on_custom_event"]
+    event: Literal["on_custom_event"]  # type: ignore[misc]
     name: str
     data: Any
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from contextvars import Context
 from typing import Any, NamedTuple, TypeAlias
 
 from langchain_compat_core._support.concurrency import map_in_tasks
@@ -90,6 +91,17 @@ def is_async_generator(func: Any) -> bool:
 
 def is_async_callable(func: Any) -> bool:
     return inspect.iscoroutinefunction(func) or inspect.iscoroutinefunction(type(func).__call__)
+
+
+def asyncio_accepts_context() -> bool:
+    return True
+
+
+def coro_with_context(coro: Any, context: Context, *, create_task: bool = False) -> Awaitable[Any]:
+    """Start a coroutine as a task that sees the variables of `context`."""
+    import asyncio
+
+    return context.run(asyncio.ensure_future, coro)
 
 
 async def gated_coro(semaphore: Any, coro: Coroutine[Any, Any, Any]) -> Any:

@@ -30,11 +30,21 @@ class _TracerCore(ABC):
 
     log_missing_parent = True
 
-    def __init__(self, *, _schema_format: str = "original", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *,
+        _schema_format: str = "original",
+        run_map: dict[str, Run] | None = None,
+        order_map: dict[UUID, tuple[UUID, str]] | None = None,
+        **kwargs: Any,
+    ) -> None:
+        kwargs.pop("_external_run_ids", None)  # Runs that LangSmith started.
         super().__init__(**kwargs)
         self._schema_format = _schema_format
-        self.run_map: dict[str, Run] = {}
+        self.run_map: dict[str, Run] = {} if run_map is None else run_map
         """The runs in progress, by id."""
+        self.order_map = {} if order_map is None else order_map
+        """Their trace ids and dotted orders."""
 
     def __copy__(self) -> Self:
         return self
@@ -60,6 +70,7 @@ class _TracerCore(ABC):
         else:
             run.parent_run_id = None  # This tracer joined below the top, so its tree starts here.
         self.run_map[str(run.id)] = run
+        self.order_map[run.id] = run.trace_id, run.dotted_order
         await self._tell("_on_run_create", run)
 
     async def _end_trace(self, run: Run) -> None:
@@ -70,6 +81,7 @@ class _TracerCore(ABC):
                 parent.child_execution_order = max(parent.child_execution_order, run.child_execution_order)
         finally:
             del self.run_map[str(run.id)]
+            self.order_map.pop(run.id, None)
         await self._tell("_on_run_update", run)
 
     def _get_run(self, run_id: UUID, run_type: str | set[str] | None = None) -> Run:
