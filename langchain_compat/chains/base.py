@@ -156,17 +156,22 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
         include_run_info: bool = False,
         **_: Any,
     ) -> Values:
-        inputs = await io.call(self, "prep_inputs", input)
-        run = await io.wait(self._start_run(io, inputs, config))
+        # Every call passes here, so each step is chosen in place, and not looked up through `io`.
+        is_async = io.is_async
+        inputs = await self.aprep_inputs(input) if is_async else self.prep_inputs(input)
+        run = await self._start_run(io, inputs, config) if is_async else self._start_run(io, inputs, config)
         try:
-            outputs = await io.wait(_call_body(io.method(self, "_call"), inputs, run))
+            outputs = await _call_body(self._acall, inputs, run) if is_async else _call_body(self._call, inputs, run)
         except BaseException as error:
             await io.wait(run.on_chain_error(error))
             raise
         # 0.0.240 checks the outputs and saves memory after on_chain_end, and handlers rely on that order.
         if run.handlers:
             await io.wait(run.on_chain_end(outputs))
-        result: Values = await io.call(self, "prep_outputs", inputs, outputs, return_only_outputs)
+        if is_async:
+            result = await self.aprep_outputs(inputs, outputs, return_only_outputs)
+        else:
+            result = self.prep_outputs(inputs, outputs, return_only_outputs)
         if include_run_info:
             result[RUN_KEY] = _seam.RunInfo(run_id=run.run_id)
         return result
@@ -246,12 +251,14 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
         return {keys.pop(): inputs}
 
     def _validate_inputs(self, inputs: Values) -> None:
-        if missing := set(self.input_keys).difference(inputs):
-            raise ValueError(f"Missing some input keys: {missing}")
+        for key in self.input_keys:
+            if key not in inputs:
+                raise ValueError(f"Missing some input keys: {set(self.input_keys).difference(inputs)}")
 
     def _validate_outputs(self, outputs: Values) -> None:
-        if missing := set(self.output_keys).difference(outputs):
-            raise ValueError(f"Missing some output keys: {missing}")
+        for key in self.output_keys:
+            if key not in outputs:
+                raise ValueError(f"Missing some output keys: {set(self.output_keys).difference(outputs)}")
 
     # Describing and saving
 

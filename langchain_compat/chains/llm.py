@@ -117,7 +117,10 @@ class LLMChain(Chain):
         for inputs in input_list:
             if inputs.get("stop", stop) != stop:
                 raise ValueError("If `stop` is present in any inputs, should be present in all.")
-            prompts.append(prompt.format_prompt(**{key: inputs[key] for key in prompt.input_variables}))
+            given = {}
+            for key in prompt.input_variables:
+                given[key] = inputs[key]
+            prompts.append(prompt.format_prompt(**given))
         return prompts, stop
 
     def _prompt_reports(self, prompts: list[PromptValue], run: Any) -> list[str]:
@@ -127,24 +130,25 @@ class LLMChain(Chain):
 
     def generate(self, input_list: list[Values], run_manager: CallbackManagerForChainRun | None = None) -> LLMResult:
         """Ask the model about all inputs together, and return its answers unparsed."""
-        return run_sync(self._ask(SYNC, input_list, run_manager))
+        prompts, stop = self.prep_prompts(input_list, run_manager=run_manager)
+        llm, callbacks = self.llm, run_manager and run_manager.get_child()
+        if isinstance(llm, BaseLanguageModel):
+            return llm.generate_prompt(prompts, stop, callbacks=callbacks, **self.llm_kwargs)
+        return run_sync(self._ask_runnable(SYNC, prompts, stop, callbacks))
 
     async def agenerate(
         self, input_list: list[Values], run_manager: AsyncCallbackManagerForChainRun | None = None
     ) -> LLMResult:
-        return await self._ask(ASYNC, input_list, run_manager)
-
-    async def _ask(self, io: IO, input_list: list[Values], run: Any) -> LLMResult:
-        prompts, stop = await io.call(self, "prep_prompts", input_list, run_manager=run)
-        callbacks, llm = run and run.get_child(), self.llm
+        prompts, stop = await self.aprep_prompts(input_list, run_manager=run_manager)
+        llm, callbacks = self.llm, run_manager and run_manager.get_child()
         if isinstance(llm, BaseLanguageModel):
-            result: LLMResult = await io.call(
-                llm, "generate_prompt", prompts, stop, callbacks=callbacks, **self.llm_kwargs
-            )
-            return result
+            return await llm.agenerate_prompt(prompts, stop, callbacks=callbacks, **self.llm_kwargs)
+        return await self._ask_runnable(ASYNC, prompts, stop, callbacks)
+
+    async def _ask_runnable(self, io: IO, prompts: list[PromptValue], stop: Any, callbacks: Any) -> LLMResult:
         # 0.3 always binds `stop`, and so erases the one that a bound model already has.
         settings = self.llm_kwargs if stop is None else {"stop": stop, **self.llm_kwargs}
-        answers = await io.call(llm, "batch", prompts, {"callbacks": callbacks}, **settings)
+        answers = await io.call(self.llm, "batch", prompts, {"callbacks": callbacks}, **settings)
         return _seam.LLMResult(generations=[[_as_generation(answer)] for answer in answers])
 
     def create_outputs(self, llm_result: LLMResult) -> list[Values]:

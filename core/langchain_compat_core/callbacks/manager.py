@@ -67,14 +67,15 @@ class BaseRunManager(CallbackScope, RunManagerMixin):
             metadata=metadata,
             inheritable_metadata=inheritable_metadata,
         )
-        self._run_id = run_id
+        self._ids = [run_id]
 
     @classmethod
     def _within(cls, scope: CallbackScope, run_id: UUID | None = None) -> Self:
         run = cls.__new__(cls)
-        run.__dict__ = scope.__dict__.copy()
-        if run_id is not None:
-            run._run_id = run_id
+        run.handlers, run.inheritable_handlers = scope.handlers, scope.inheritable_handlers
+        run.tags, run.inheritable_tags = scope.tags, scope.inheritable_tags
+        run.metadata, run.inheritable_metadata = scope.metadata, scope.inheritable_metadata
+        run._parent, run._ids = scope._parent, [] if run_id is None else [run_id]
         return run
 
     @classmethod
@@ -85,8 +86,9 @@ class BaseRunManager(CallbackScope, RunManagerMixin):
     @property
     def run_id(self) -> UUID:
         """Made when first read, and once only, even if threads race for it."""
-        made: UUID = self.__dict__.get("_run_id") or self.__dict__.setdefault("_run_id", new_run_id())
-        return made
+        if not self._ids:
+            self._ids.append(new_run_id())
+        return self._ids[0]
 
     def _place(self) -> dict[str, Any]:
         return {"run_id": self.run_id, "parent_run_id": self.parent_run_id, "tags": self.tags}
@@ -237,6 +239,8 @@ class _Starts(BaseCallbackManager, Generic[_Done, _LLMRuns, _ChainRun, _ToolRun,
             await io.wait(tell(self.handlers, event, _IGNORED_BY[event], serialized, given, **place))
 
     def _model_runs(self, count: int, run_id: UUID | None) -> list[BaseRunManager]:
+        if count == 1:
+            return [self._model_run._within(self, run_id)]
         return [self._model_run._within(self, None if index else run_id) for index in range(count)]
 
     def on_llm_start(self, serialized: Any, prompts: list[str], run_id: UUID | None = None, **kwargs: Any) -> _LLMRuns:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar, ca
 from pydantic import Field, field_validator
 from typing_extensions import TypedDict
 
-from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
+from langchain_compat_core._support.io import IO
 from langchain_compat_core._support.listeners import anyone_hears
 from langchain_compat_core._support.old_calls import OldModelCalls
 from langchain_compat_core.callbacks.manager import AsyncCallbackManager, CallbackManager
@@ -97,7 +97,7 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         stop: list[str] | None = None,
         **kwargs: Any,
     ) -> LanguageModelOutputVar:
-        return run_sync(self._first_answer(SYNC, input, config, stop, kwargs))
+        return self._first_answer(self._prompt_with(self.generate_prompt, input, config, stop, kwargs))
 
     async def ainvoke(
         self,
@@ -107,14 +107,17 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         stop: list[str] | None = None,
         **kwargs: Any,
     ) -> LanguageModelOutputVar:
-        return await self._first_answer(ASYNC, input, config, stop, kwargs)
+        return self._first_answer(await self._prompt_with(self.agenerate_prompt, input, config, stop, kwargs))
 
-    async def _first_answer(
-        self, io: IO, input: Any, config: RunnableConfig | None, stop: Any, kwargs: builtins.dict[str, Any]
-    ) -> LanguageModelOutputVar:
-        arguments = {**run_arguments(ensure_config(config)), **kwargs}
-        result = await io.call(self, "generate_prompt", [self._convert_input(input)], stop=stop, **arguments)
-        first = result.generations[0][0]
+    def _prompt_with(
+        self, generate: Any, input: Any, config: RunnableConfig | None, stop: Any, kwargs: builtins.dict[str, Any]
+    ) -> Any:
+        callbacks, tags, metadata, run_name, run_id = run_labels(ensure_config(config))
+        labels = {"callbacks": callbacks, "tags": tags, "metadata": metadata, "run_name": run_name, "run_id": run_id}
+        return generate([self._convert_input(input)], stop=stop, **(labels | kwargs))
+
+    def _first_answer(self, result: LLMResult) -> LanguageModelOutputVar:
+        first: Any = result.generations[0][0]
         answer: LanguageModelOutputVar = first.message if self._model_type == "chat" else first.text
         return answer
 
@@ -200,22 +203,19 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         inputs: list[Any],
         stop: list[str] | None,
         settings: builtins.dict[str, Any],
-        callbacks: Callbacks = None,
-        tags: list[str] | None = None,
-        metadata: builtins.dict[str, Any] | None = None,
-        run_name: str | None = None,
-        run_id: Any = None,
-        *,
+        labels: tuple[Any, ...],
         batch_size: int | None = None,
     ) -> Any:
         """Start one run for each input, on a sync or an async manager."""
-        kind = AsyncCallbackManager if io.is_async else CallbackManager
-        manager = kind.configure(callbacks, self.callbacks, self.verbose, tags, self.tags, metadata, self.metadata)
-        event = "on_chat_model_start" if self._model_type == "chat" else "on_llm_start"
-        if not manager.handlers or not anyone_hears(manager.handlers, event):
-            return getattr(manager, event)(None, inputs, run_id)
+        callbacks, tags, metadata, run_name, run_id = labels
+        manager = (AsyncCallbackManager if io.is_async else CallbackManager).configure(
+            callbacks, self.callbacks, self.verbose, tags, self.tags, metadata, self.metadata
+        )
+        start: Any = manager.on_chat_model_start if self._model_type == "chat" else manager.on_llm_start
+        if not manager.handlers or not anyone_hears(manager.handlers, start.__name__):
+            return start(None, inputs, run_id)
         manager.add_metadata({**self._get_ls_params(stop=stop, **settings)})
-        return getattr(manager, event)(
+        return start(
             serialized_form(self),
             inputs,
             run_id,
@@ -239,12 +239,6 @@ def _get_verbosity() -> bool:
     return get_verbose()
 
 
-def run_arguments(config: RunnableConfig) -> dict[str, Any]:
-    """Spell a complete config as the keywords of `generate`."""
-    return {
-        "callbacks": config["callbacks"],
-        "tags": config["tags"],
-        "metadata": config["metadata"],
-        "run_name": config.get("run_name"),
-        "run_id": config.get("run_id"),
-    }
+def run_labels(config: RunnableConfig) -> tuple[Any, ...]:
+    """Return the callbacks, tags, metadata, run name and run id of a complete config."""
+    return config["callbacks"], config["tags"], config["metadata"], config.get("run_name"), config.get("run_id")

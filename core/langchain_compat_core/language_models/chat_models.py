@@ -19,8 +19,8 @@ from langchain_compat_core._support.signatures import overrides
 from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_compat_core.callbacks.scope import Callbacks
 from langchain_compat_core.language_models import replies
-from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_arguments
-from langchain_compat_core.language_models.runs import call_model, muted, run_infos, sync_run
+from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_labels
+from langchain_compat_core.language_models.runs import call_model, muted, result_of, run_infos, sync_run
 from langchain_compat_core.load.dump import dumpd
 from langchain_compat_core.messages.ai import AIMessage, AIMessageChunk
 from langchain_compat_core.messages.base import BaseMessage
@@ -166,27 +166,33 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
     async def _converse(
         self, io: IO, conversations: list[list[BaseMessage]], stop: Any, labels: tuple[Any, ...], kwargs: _Settings
     ) -> LLMResult:
-        kwargs = _for_the_model(kwargs)
-        runs = await io.wait(self._start_runs(io, conversations, stop, kwargs, *labels))
+        kwargs = kwargs and _for_the_model(kwargs)
+        started = self._start_runs(io, conversations, stop, kwargs, labels)
+        runs = await started if io.is_async else started
         try:
             if io.is_async and len(runs) > 1:
-                pairs = list(zip(conversations, runs, strict=True))
-                results = await io.map(lambda pair: self._reply(io, pair[0], stop, pair[1], kwargs), pairs)
+                results = await self._reply_to_all(conversations, stop, runs, kwargs)
             else:
                 results = []
-                for messages, run in zip(conversations, runs, strict=True):
-                    results.append(await self._reply(io, messages, stop, run, kwargs))
+                for index, messages in enumerate(conversations):
+                    results.append(await self._reply(io, messages, stop, runs[index], kwargs))
         except BaseException as error:
             await _report_failure(io, runs, error, [])
             raise
-        if runs and runs[0].handlers:
-            for run, result in zip(runs, results, strict=True):
-                await io.wait(run.on_llm_end(LLMResult(generations=[result.generations], llm_output=result.llm_output)))
-        return LLMResult(
-            generations=[result.generations for result in results],
-            llm_output=self._combine_llm_outputs([result.llm_output for result in results]),
-            run=run_infos(runs) or None,
-        )
+        generations, outputs = [], []
+        for index, result in enumerate(results):
+            generations.append(result.generations)
+            outputs.append(result.llm_output)
+            if runs[index].handlers:
+                await io.wait(runs[index].on_llm_end(result_of([result.generations], result.llm_output)))
+        whole = result_of(generations, self._combine_llm_outputs(outputs))
+        whole.__dict__["run"] = run_infos(runs)
+        return whole
+
+    async def _reply_to_all(
+        self, conversations: list[list[BaseMessage]], stop: Any, runs: list[Any], kwargs: _Settings
+    ) -> list[ChatResult]:
+        return await ASYNC.map(lambda i: self._reply(ASYNC, conversations[i], stop, runs[i], kwargs), range(len(runs)))
 
     def _reply(self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings) -> Any:
         messages, cls = replies.with_standard_media(messages), type(self)
@@ -228,7 +234,8 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
             chunks = [chunk async for chunk in self._chunks(io, messages, stop, run, kwargs)]
             result = replies.generate_from_stream(iter(chunks))
         else:
-            result = await io.wait(call_model(io.method(self, "_generate"), messages, stop, run, kwargs))
+            asked = call_model(self._agenerate if io.is_async else self._generate, messages, stop, run, kwargs)
+            result = await asked if io.is_async else asked
         replies.complete_result(result, run.run_id, self.output_version)
         if cache is not None:
             await io.call(cache, "update", *key, result.generations)
@@ -282,7 +289,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
             yield await io.invoke(self, input, config, stop=stop, **kwargs)
             return
         messages, kwargs = self._convert_input(input).to_messages(), _for_the_model(kwargs)
-        [run] = await io.wait(self._start_runs(io, [messages], stop, kwargs, **run_arguments(ensure_config(config))))
+        [run] = await io.wait(self._start_runs(io, [messages], stop, kwargs, run_labels(ensure_config(config))))
         kept: list[ChatGenerationChunk] = []
         try:
             if self.rate_limiter is not None:
@@ -336,7 +343,7 @@ async def _report_failure(io: IO, runs: list[Any], error: BaseException, chunks:
 
 
 def _for_the_model(kwargs: _Settings) -> _Settings:
-    return {name: value for name, value in kwargs.items() if name not in _FOR_TRACING_ONLY} if kwargs else kwargs
+    return {name: value for name, value in kwargs.items() if name not in _FOR_TRACING_ONLY}
 
 
 class SimpleChatModel(BaseChatModel):

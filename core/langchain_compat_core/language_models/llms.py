@@ -7,18 +7,27 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing
 from typing import Any
 
-from langchain_compat_core._support.io import ASYNC, IO, SYNC, iterate_in_thread, iterate_sync, run_sync
+from langchain_compat_core._support.io import ASYNC, IO, SYNC, Body, iterate_in_thread, iterate_sync, run_sync
 from langchain_compat_core._support.old_calls import OldLLMCalls
 from langchain_compat_core._support.signatures import overrides
 from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_compat_core.callbacks.scope import BaseCallbackManager
-from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_arguments
-from langchain_compat_core.language_models.runs import call_model, report_failure, run_infos, sync_run
-from langchain_compat_core.outputs.generation import Generation, GenerationChunk, merge_generation_chunks
+from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_labels
+from langchain_compat_core.language_models.runs import (
+    call_model,
+    generation_of,
+    report_failure,
+    result_of,
+    run_infos,
+    sync_run,
+)
+from langchain_compat_core.outputs.generation import GenerationChunk, merge_generation_chunks
 from langchain_compat_core.outputs.llm_result import LLMResult
 from langchain_compat_core.prompt_values import PromptValue
 from langchain_compat_core.runnables.base import Configs
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config, get_config_list
+
+_LABELS = ("callbacks", "tags", "metadata", "run_name", "run_id")
 
 
 class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
@@ -116,9 +125,9 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
     ) -> LLMResult:
         return await self._complete(ASYNC, prompts, stop, (callbacks, tags, metadata, run_name, run_id), kwargs)
 
-    async def _complete(
+    def _complete(
         self, io: IO, prompts: list[str], stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
-    ) -> LLMResult:
+    ) -> Body[LLMResult]:
         if not isinstance(prompts, list):
             raise ValueError(
                 f"Argument 'prompts' is expected to be of type list[str], received argument of type {type(prompts)}."
@@ -126,8 +135,12 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
         each = _labels_for_each(labels, len(prompts))
         cache = self._cache_in_use()
         if cache is None:
-            return await self._ask(io, prompts, stop, each, kwargs)
+            return self._ask(io, prompts, stop, each, kwargs)
+        return self._ask_cache_first(io, cache, prompts, stop, each, kwargs)
 
+    async def _ask_cache_first(
+        self, io: IO, cache: Any, prompts: list[str], stop: Any, each: list[tuple[Any, ...]], kwargs: dict[str, Any]
+    ) -> LLMResult:
         # Unlike LangChain's, the key holds the call's own settings: another temperature is another request.
         key = str(sorted(self._get_invocation_params(stop=stop, **kwargs).items()))
         answers = [await io.call(cache, "lookup", prompt, key) for prompt in prompts]
@@ -143,19 +156,23 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
     async def _ask(
         self, io: IO, prompts: list[str], stop: Any, each: list[tuple[Any, ...]], kwargs: dict[str, Any]
     ) -> LLMResult:
-        runs = []
-        for prompt, labels in zip(prompts, each, strict=True):
-            runs += await io.wait(self._start_runs(io, [prompt], stop, kwargs, *labels, batch_size=len(prompts)))
+        is_async, heard = io.is_async, False
+        runs: list[Any] = []
+        for index, prompt in enumerate(prompts):
+            started = self._start_runs(io, [prompt], stop, kwargs, each[index], len(prompts))
+            runs += await started if is_async else started
+            heard = heard or runs[-1].handlers
         try:
-            generate = io.method(self, "_generate")
-            result: LLMResult = await io.wait(call_model(generate, prompts, stop, runs[0] if runs else None, kwargs))
+            first = runs[0] if runs else None
+            asked = call_model(self._agenerate if is_async else self._generate, prompts, stop, first, kwargs)
+            result: LLMResult = await asked if is_async else asked
         except BaseException as error:
             await report_failure(io, runs, error)
             raise
-        if any(run.handlers for run in runs):
+        if heard:
             for run, part in zip(runs, result.flatten(), strict=False):
                 await io.wait(run.on_llm_end(part))
-        result.run = run_infos(runs) or None
+        result.__dict__["run"] = run_infos(runs)
         return result
 
     async def _invoke_all(
@@ -168,8 +185,8 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
         size = configs[0].get("max_concurrency") or len(inputs)
         outputs: list[Any] = []
         for start in range(0, len(inputs), size):
-            group = [run_arguments(one) for one in configs[start : start + size]]
-            labels = {name: [arguments[name] for arguments in group] for name in group[0]}
+            group = [run_labels(one) for one in configs[start : start + size]]
+            labels = dict(zip(_LABELS, map(list, zip(*group, strict=True)), strict=True))
             try:
                 prompts = [self._convert_input(input) for input in inputs[start : start + size]]
                 result = await io.call(self, "generate_prompt", prompts, **labels, **kwargs)
@@ -208,7 +225,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
             yield await io.invoke(self, input, config, stop=stop, **kwargs)
             return
         prompt = self._convert_input(input).to_string()
-        [run] = await io.wait(self._start_runs(io, [prompt], stop, kwargs, **run_arguments(ensure_config(config))))
+        [run] = await io.wait(self._start_runs(io, [prompt], stop, kwargs, run_labels(ensure_config(config))))
         kept: list[GenerationChunk] = []
         try:
             async with aclosing(
@@ -237,7 +254,7 @@ def _labels_for_each(labels: tuple[Any, ...], count: int) -> list[tuple[Any, ...
         return [labels] * count
     ids = run_id if isinstance(run_id, list) else [run_id, *[None] * count][:count]
     columns = [(value or [None] * count) if one_each else [value] * count for value in labels[:4]] + [ids]
-    for name, column in zip(("callbacks", "tags", "metadata", "run_name", "run_id"), columns, strict=True):
+    for name, column in zip(_LABELS, columns, strict=True):
         if not isinstance(column, list) or len(column) != count:
             raise ValueError(f"{name} must be a list of the same length as prompts")
     return list(zip(*columns, strict=True))
@@ -272,7 +289,10 @@ class LLM(BaseLLM):
         run_manager: CallbackManagerForLLMRun | None = None,
         **kwargs: Any,
     ) -> LLMResult:
-        return _as_result([call_model(self._call, prompt, stop, run_manager, kwargs) for prompt in prompts])
+        generations = []
+        for prompt in prompts:
+            generations.append([generation_of(call_model(self._call, prompt, stop, run_manager, kwargs))])
+        return result_of(generations)
 
     async def _agenerate(
         self,
@@ -281,8 +301,7 @@ class LLM(BaseLLM):
         run_manager: AsyncCallbackManagerForLLMRun | None = None,
         **kwargs: Any,
     ) -> LLMResult:
-        return _as_result([await call_model(self._acall, prompt, stop, run_manager, kwargs) for prompt in prompts])
-
-
-def _as_result(texts: list[str]) -> LLMResult:
-    return LLMResult(generations=[[Generation(text=text)] for text in texts])
+        generations = []
+        for prompt in prompts:
+            generations.append([generation_of(await call_model(self._acall, prompt, stop, run_manager, kwargs))])
+        return result_of(generations)

@@ -47,7 +47,7 @@ def complete_result(result: ChatResult, run_id: UUID, output_version: str | None
     for index, generation in enumerate(result.generations):
         message = generation.message
         if message.id is None:
-            message.id = f"{_ID_PREFIX}{run_id}-{index}"
+            message.__dict__["id"] = f"{_ID_PREFIX}{run_id}-{index}"
         if shared or generation.generation_info:
             known = {**(shared or {}), **(generation.generation_info or {}), **message.response_metadata}
             message.response_metadata = known
