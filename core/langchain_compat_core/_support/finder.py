@@ -68,6 +68,8 @@ class TableFinder:
         own_getattr = namespace.get("__getattr__")
 
         def __getattr__(name: str) -> Any:
+            if name == "__path__":  # Python asks this at every `from module import name`.
+                raise AttributeError(name)
             failure = None
             if own_getattr:
                 try:

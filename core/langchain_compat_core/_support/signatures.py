@@ -7,7 +7,6 @@ from collections.abc import Callable
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-
 _parameters: dict[int, tuple[CodeType, tuple[str, ...]]] = {}  # By id, since hashing a code object reads all of it.
 _MOST_REMEMBERED = 4096
 

@@ -23,8 +23,8 @@ def handle_event(
 ) -> None:
     """Tell each handler in turn, unless its `ignore_…` property is true."""
     for handler in handlers:
-        if _wants(handler, event_name, ignore_condition_name):
-            run_sync(_deliver(SYNC, handler, event_name, args, kwargs))
+        if wants_event(handler, event_name, ignore_condition_name):
+            run_sync(deliver_event(SYNC, handler, event_name, args, kwargs))
 
 
 async def ahandle_event(
@@ -37,15 +37,15 @@ async def ahandle_event(
     """Tell the inline handlers in turn, then the others all at once."""
     others = []
     for handler in handlers:
-        if _wants(handler, event_name, ignore_condition_name):
+        if wants_event(handler, event_name, ignore_condition_name):
             if getattr(handler, "run_inline", False):
-                await _deliver(ASYNC, handler, event_name, args, kwargs)
+                await deliver_event(ASYNC, handler, event_name, args, kwargs)
             else:
                 others.append(handler)
     if len(others) == 1:
-        await _deliver(ASYNC, others[0], event_name, args, kwargs)
+        await deliver_event(ASYNC, others[0], event_name, args, kwargs)
     elif others:
-        await map_in_tasks(lambda handler: _deliver(ASYNC, handler, event_name, args, kwargs), others)
+        await map_in_tasks(lambda handler: deliver_event(ASYNC, handler, event_name, args, kwargs), others)
 
 
 def shielded(func: Callable[..., Coroutine[Any, Any, Any]]) -> Callable[..., Coroutine[Any, Any, Any]]:
@@ -60,11 +60,11 @@ def shielded(func: Callable[..., Coroutine[Any, Any, Any]]) -> Callable[..., Cor
     return call
 
 
-def _wants(handler: BaseCallbackHandler, event: str, ignore: str | None) -> bool:
+def wants_event(handler: BaseCallbackHandler, event: str, ignore: str | None) -> bool:
     return hears(handler, event) and not (ignore and getattr(handler, ignore, False))
 
 
-async def _deliver(io: IO, handler: BaseCallbackHandler, event: str, args: Any, kwargs: dict[str, Any]) -> None:
+async def deliver_event(io: IO, handler: BaseCallbackHandler, event: str, args: Any, kwargs: dict[str, Any]) -> None:
     try:
         method = getattr(handler, event)
         if io.is_async and not getattr(handler, "run_inline", False) and not iscoroutinefunction(method):
@@ -76,12 +76,12 @@ async def _deliver(io: IO, handler: BaseCallbackHandler, event: str, args: Any, 
     except NotImplementedError as error:
         if event != "on_chat_model_start":
             _log("NotImplementedError", handler, event, error)
-        elif _wants(handler, "on_llm_start", "ignore_llm"):
+        elif wants_event(handler, "on_llm_start", "ignore_llm"):
             from langchain_compat_core.messages.utils import get_buffer_string
 
             serialized, conversations = args
             prompts = [get_buffer_string(messages) for messages in conversations]
-            await _deliver(io, handler, "on_llm_start", (serialized, prompts), kwargs)
+            await deliver_event(io, handler, "on_llm_start", (serialized, prompts), kwargs)
     except Exception as error:
         _log("Error", handler, event, error)
         if getattr(handler, "raise_error", False):

@@ -23,7 +23,7 @@ from langchain_compat_core.callbacks.base import (
     RunManagerMixin,
     ToolManagerMixin,
 )
-from langchain_compat_core.callbacks.dispatch import ahandle_event, handle_event
+from langchain_compat_core.callbacks.dispatch import ahandle_event, deliver_event, handle_event, wants_event
 from langchain_compat_core.callbacks.scope import BaseCallbackManager, Callbacks, CallbackScope
 from langchain_compat_core.globals import get_debug
 from langchain_compat_core.tracers.context import _configure_hooks, add_ambient_handlers
@@ -95,63 +95,64 @@ class BaseRunManager(CallbackScope, RunManagerMixin):
 
 
 class _RunEvents(BaseRunManager, Generic[_Done]):
-    def _emit(self, event: str, ignore: str | None, payload: Any, details: dict[str, Any]) -> _Done:
+    def _emit(self, event: str, ignore: str | None, args: tuple[Any, ...], details: dict[str, Any]) -> _Done:
         raise NotImplementedError
 
     def on_text(self, text: str, **kwargs: Any) -> _Done:
-        return self._emit("on_text", None, text, kwargs)
+        return self._emit("on_text", None, (text,), kwargs)
 
     def on_retry(self, retry_state: Any, **kwargs: Any) -> _Done:
-        return self._emit("on_retry", "ignore_retry", retry_state, kwargs)
+        return self._emit("on_retry", "ignore_retry", (retry_state,), kwargs)
 
 
 class _LLMEvents(_RunEvents[_Done], LLMManagerMixin):
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, **kwargs: Any) -> _Done:
-        return self._emit("on_llm_new_token", "ignore_llm", token, {"chunk": chunk, **kwargs})
+        return self._emit("on_llm_new_token", "ignore_llm", (), {"token": token, "chunk": chunk, **kwargs})
 
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> _Done:
-        return self._emit("on_llm_end", "ignore_llm", response, kwargs)
+        return self._emit("on_llm_end", "ignore_llm", (response,), kwargs)
 
     def on_llm_error(self, error: BaseException, **kwargs: Any) -> _Done:
-        return self._emit("on_llm_error", "ignore_llm", error, kwargs)
+        return self._emit("on_llm_error", "ignore_llm", (error,), kwargs)
 
 
 class _ChainEvents(_RunEvents[_Done], ChainManagerMixin):
     def on_chain_end(self, outputs: Any, **kwargs: Any) -> _Done:
-        return self._emit("on_chain_end", "ignore_chain", outputs, kwargs)
+        return self._emit("on_chain_end", "ignore_chain", (outputs,), kwargs)
 
     def on_chain_error(self, error: BaseException, **kwargs: Any) -> _Done:
-        return self._emit("on_chain_error", "ignore_chain", error, kwargs)
+        return self._emit("on_chain_error", "ignore_chain", (error,), kwargs)
 
     def on_agent_action(self, action: AgentAction, **kwargs: Any) -> _Done:
-        return self._emit("on_agent_action", "ignore_agent", action, kwargs)
+        return self._emit("on_agent_action", "ignore_agent", (action,), kwargs)
 
     def on_agent_finish(self, finish: AgentFinish, **kwargs: Any) -> _Done:
-        return self._emit("on_agent_finish", "ignore_agent", finish, kwargs)
+        return self._emit("on_agent_finish", "ignore_agent", (finish,), kwargs)
 
 
 class _ToolEvents(_RunEvents[_Done], ToolManagerMixin):
     def on_tool_end(self, output: Any, **kwargs: Any) -> _Done:
-        return self._emit("on_tool_end", "ignore_agent", output, kwargs)
+        return self._emit("on_tool_end", "ignore_agent", (output,), kwargs)
 
     def on_tool_error(self, error: BaseException, **kwargs: Any) -> _Done:
-        return self._emit("on_tool_error", "ignore_agent", error, kwargs)
+        return self._emit("on_tool_error", "ignore_agent", (error,), kwargs)
 
 
 class _RetrieverEvents(_RunEvents[_Done], RetrieverManagerMixin):
     def on_retriever_end(self, documents: Sequence[Document], **kwargs: Any) -> _Done:
-        return self._emit("on_retriever_end", "ignore_retriever", documents, kwargs)
+        return self._emit("on_retriever_end", "ignore_retriever", (documents,), kwargs)
 
     def on_retriever_error(self, error: BaseException, **kwargs: Any) -> _Done:
-        return self._emit("on_retriever_error", "ignore_retriever", error, kwargs)
+        return self._emit("on_retriever_error", "ignore_retriever", (error,), kwargs)
 
 
 class RunManager(_RunEvents[None]):
     """A sync run."""
 
-    def _emit(self, event: str, ignore: str | None, payload: Any, details: dict[str, Any]) -> None:
-        if self.handlers:
-            handle_event(self.handlers, event, ignore, payload, **{**self._place(), **details})
+    def _emit(self, event: str, ignore: str | None, args: tuple[Any, ...], details: dict[str, Any]) -> None:
+        for handler in self.handlers:
+            if wants_event(handler, event, ignore):
+                run_sync(deliver_event(SYNC, handler, event, args, self._place() | details))
 
 
 class AsyncRunManager(_RunEvents[_Later[None]]):
@@ -159,9 +160,9 @@ class AsyncRunManager(_RunEvents[_Later[None]]):
 
     _sync_twin: ClassVar[type[RunManager]] = RunManager
 
-    async def _emit(self, event: str, ignore: str | None, payload: Any, details: dict[str, Any]) -> None:
-        if self.handlers:
-            await ahandle_event(self.handlers, event, ignore, payload, **{**self._place(), **details})
+    async def _emit(self, event: str, ignore: str | None, args: tuple[Any, ...], details: dict[str, Any]) -> None:
+        if self.handlers and anyone_hears(self.handlers, event):
+            await ahandle_event(self.handlers, event, ignore, *args, **self._place() | details)
 
     def get_sync(self) -> Any:
         """Return the same run, for sync code on another thread."""

@@ -170,7 +170,8 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
             await report_failure(io, runs, error)
             raise
         if heard:
-            for run, part in zip(runs, result.flatten(), strict=False):
+            parts = result.flatten() if len(runs) > 1 else [result_of(result.generations[:1], result.llm_output)]
+            for run, part in zip(runs, parts, strict=False):
                 await io.wait(run.on_llm_end(part))
         result.__dict__["run"] = run_infos(runs)
         return result
