@@ -1,0 +1,1 @@
+"""Parsers that turn what a model said into an agent's decision."""
