@@ -51,10 +51,10 @@ class InMemoryVectorStore(VectorStore):
     @classmethod
     def load(cls, path: str, embedding: Embeddings, **kwargs: Any) -> Self:
         """Read what `dump` wrote."""
-        from langchain_compat_core.load.load import loads
+        from langchain_compat_core.load.load import load
 
         made = cls(embedding=embedding, **kwargs)
-        made.store = loads(read_text(path), allowed_objects=[Document])
+        made.store = load(json.loads(read_text(path)), allowed_objects=[Document])  # Vectors outgrow `loads`.
         return made
 
     def dump(self, path: str) -> None:

@@ -1,0 +1,79 @@
+"""Saved files as plain data: the one error, the limits, and reading JSON within them."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+MAX_JSON_SIZE = 32 * 2**20
+MAX_YAML_SIZE = 4 * 2**20
+MAX_SAVED_DEPTH = 200
+MAX_ALIASED_VALUES = 100_000
+MAX_SIDE_FILES = 200
+
+LC_ESCAPE = "__lc_escaped__"
+SAVED_SYNTAXES = {".json": "JSON", ".yaml": "YAML", ".yml": "YAML"}
+TOO_DEEP = f"the data is nested past the depth limit of {MAX_SAVED_DEPTH} levels."
+
+
+class SavedFileError(ValueError):
+    """Something cannot be loaded or saved. `file`, `line` and `path` say where, as far as that is known.
+
+    `path` is dotted, as in `first.steps.context`. `part` is set where the cause is a part that the caller can supply.
+    """
+
+    def __init__(
+        self, reason: str, *, file: str | None = None, path: str = "", line: int | None = None, part: Any = None
+    ) -> None:
+        super().__init__(reason)
+        self.reason, self.file, self.path, self.line, self.part = reason, file, path, line, part
+
+    def __str__(self) -> str:
+        line = self.line and (f":{self.line}" if self.file else f"line {self.line}")
+        return ": ".join(filter(None, (f"{self.file or ''}{line or ''}", self.path, self.reason)))
+
+
+def check_saved_size(size: int, syntax: str, file: str | None = None) -> None:
+    limit = MAX_YAML_SIZE if syntax == "YAML" else MAX_JSON_SIZE
+    if size > limit:
+        raise SavedFileError(f"{size:,} bytes is past the size limit of {limit >> 20} MiB for {syntax}.", file=file)
+
+
+def decode_saved(data: bytes, file: str | None = None, encoding: str | None = None) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte order mark, unless told the encoding."""
+    try:
+        return data.decode(encoding or json.detect_encoding(data)).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        reason = f"this is not {encoding or 'UTF-8 or UTF-16'} text; save the file as UTF-8."
+        raise SavedFileError(reason, file=file, line=data.count(b"\n", 0, error.start) + 1) from None
+
+
+def parse_saved_json(text: str | bytes, file: str | None = None) -> Any:
+    check_saved_size(len(text), "JSON", file)
+    text = text.removeprefix("\ufeff") if isinstance(text, str) else decode_saved(text, file)
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        if not text.strip():
+            reason = "there is nothing to load: it is empty."
+        elif error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
+            reason = "the JSON is cut off, as a failed save() of an old release left it; restore it from a copy."
+        else:
+            reason = f"this is not valid JSON at column {error.colno}: {error.msg}."
+        raise SavedFileError(reason, file=file, line=error.lineno) from None
+    except RecursionError:
+        raise SavedFileError(TOO_DEEP, file=file) from None
+    except ValueError as error:  # An integer with more digits than Python converts.
+        raise SavedFileError(f"this is not usable JSON: {error}", file=file) from None
+
+
+def is_lc_node(value: Any, kind: str) -> bool:
+    """Whether a value is a `constructor`, `secret` or `not_implemented` node of the `lc` format."""
+    return isinstance(value, dict) and value.get("lc") == 1 and value.get("type") == kind and "id" in value
+
+
+def lc_id_of(node: dict[str, Any]) -> tuple[str, ...]:
+    words = node["id"]
+    if isinstance(words, (list, tuple)) and set(map(type, words)) == {str}:
+        return tuple(words)
+    raise ValueError("the id of an object must be a list of names.")

@@ -1,0 +1,1 @@
+"""Saved files: reading what any release wrote, and writing what reads back."""

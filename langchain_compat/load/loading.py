@@ -1,0 +1,77 @@
+"""`load_chain` and its kin. Each reads what `save()` wrote in any release, and the `lc` format too."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from langchain_compat._seam import saved_kind_of
+from langchain_compat.load.builder import SavedBuilder
+from langchain_compat.load.source import SavedSource, read_saved
+
+_Path = str | os.PathLike[str]
+_OPTIONS = ("parts", "supply", "secrets_map", "init_validator")
+
+
+def load_chain(path: _Path, **kwargs: Any) -> Any:
+    """Load a chain from JSON or YAML.
+
+    Keywords give what no file holds (`retriever`, `vectorstore`, `embeddings`, `requests_wrapper`), and `memory` and
+    `verbose` replace the file's. `parts`, `supply` and `secrets_map` are as for `revive`.
+    """
+    return _load("chain", read_saved(path), kwargs)
+
+
+def load_chain_from_config(config: Mapping[str, Any], **kwargs: Any) -> Any:
+    return _load("chain", SavedSource(config), kwargs)
+
+
+def load_prompt(path: _Path, encoding: str | None = None, **kwargs: Any) -> Any:
+    """Load a prompt from JSON or YAML, with its side files."""
+    return _load("prompt", read_saved(path, encoding), kwargs)
+
+
+def load_prompt_from_config(config: Mapping[str, Any], **kwargs: Any) -> Any:
+    return _load("prompt", SavedSource(config), kwargs)
+
+
+def load_llm(file: _Path, **kwargs: Any) -> Any:
+    """Load a completion model or a chat model from JSON or YAML."""
+    return _load("llm", read_saved(file), kwargs)
+
+
+def load_llm_from_config(config: Mapping[str, Any], **kwargs: Any) -> Any:
+    return _load("llm", SavedSource(config), kwargs)
+
+
+def load_agent(path: _Path, **kwargs: Any) -> Any:
+    """Load an agent from JSON or YAML. `llm` and `tools` fill gaps, and other keywords replace the file's fields."""
+    return _load("agent", read_saved(path), kwargs)
+
+
+def load_agent_from_config(config: Mapping[str, Any], llm: Any = None, tools: Any = None, **kwargs: Any) -> Any:
+    return _load("agent", SavedSource(config), {"llm": llm, "tools": tools, **kwargs})
+
+
+def _load(kind: str, source: SavedSource, kwargs: dict[str, Any]) -> Any:
+    options = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
+    options["secrets_map"] = options.get("secrets_map") or {}
+    replaced = {"chain": {"memory", "verbose"}, "agent": kwargs.keys() - {"llm", "tools"}}.get(kind, ())
+    overrides = {name: value for name, value in kwargs.items() if name in replaced}
+    keywords = {name: value for name, value in kwargs.items() if value is not None}
+    builder = SavedBuilder(source, keywords=keywords, overrides=overrides, **options)
+    if not isinstance(source.data, dict):
+        raise builder.error((), f"a saved {kind} is an object with fields, and this is a {type(source.data).__name__}.")
+    value = builder.run(kind)
+    found = saved_kind_of(type(value))
+    if found != kind and not (found is None and hasattr(value, "invoke")):
+        raise builder.error((), f"this holds a {type(value).__name__}, which is no {kind}; read it with loads.")
+    warn_of_notes(builder.notes)
+    return value
+
+
+def warn_of_notes(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=4)
