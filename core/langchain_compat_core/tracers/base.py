@@ -35,7 +35,7 @@ class _TracerCore(ABC):
         *,
         _schema_format: str = "original",
         run_map: dict[str, Run] | None = None,
-        order_map: dict[UUID, tuple[UUID, str]] | None = None,
+        order_map: dict[UUID, tuple[Any, str]] | None = None,
         **kwargs: Any,
     ) -> None:
         kwargs.pop("_external_run_ids", None)  # Runs that LangSmith started.
@@ -207,7 +207,7 @@ class _TracerCore(ABC):
         return await self._finish("retriever", self._get_run(run_id, "retriever"), error=error)
 
 
-class AsyncBaseTracer(_TracerCore, AsyncCallbackHandler):  # type: ignore[misc]
+class AsyncBaseTracer(_TracerCore, AsyncCallbackHandler):
     """A tracer whose methods are coroutines. The hooks are those of `BaseTracer`."""
 
 
