@@ -17,13 +17,13 @@ from langchain_compat.chains.combine_documents.reduce import ReduceDocumentsChai
 from langchain_compat.chains.combine_documents.stuff import StuffDocumentsChain
 from langchain_compat.chains.llm import LLMChain
 from langchain_compat.protocols import AnyModel, AnyPrompt
-from langchain_compat.text_splitter.base import TextSplitter
 from langchain_compat.text_splitter.character import RecursiveCharacterTextSplitter
+from langchain_compat.text_splitter.protocol import AnySplitter
 
 
 class _SplittingChain(FlowChain):
     input_key: str
-    text_splitter: InstanceOf[TextSplitter] = Field(default_factory=RecursiveCharacterTextSplitter)
+    text_splitter: AnySplitter = Field(default_factory=RecursiveCharacterTextSplitter)
 
     @property
     def input_keys(self) -> list[str]:
@@ -63,7 +63,7 @@ class MapReduceChain(_SplittingChain):
         cls,
         llm: AnyModel,
         prompt: AnyPrompt,
-        text_splitter: TextSplitter,
+        text_splitter: AnySplitter,
         callbacks: Callbacks = None,
         combine_chain_kwargs: Mapping[str, Any] | None = None,
         reduce_chain_kwargs: Mapping[str, Any] | None = None,
@@ -93,9 +93,7 @@ class QAGenerationChain(_SplittingChain):
     """Has a model write a question and its answer for each piece."""
 
     llm_chain: InstanceOf[LLMChain]
-    text_splitter: InstanceOf[TextSplitter] = Field(
-        default_factory=lambda: RecursiveCharacterTextSplitter(chunk_overlap=500)
-    )
+    text_splitter: AnySplitter = Field(default_factory=lambda: RecursiveCharacterTextSplitter(chunk_overlap=500))
     input_key: str = "text"
     output_key: str = "questions"
     k: int | None = None

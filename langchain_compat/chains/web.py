@@ -11,9 +11,9 @@ from typing_extensions import Self
 
 from langchain_compat._seam import IO, default_prompt
 from langchain_compat.chains.base import FlowChain, Values
+from langchain_compat.chains.http import TextRequestsWrapper, fetch_within
 from langchain_compat.chains.llm import LLMChain
 from langchain_compat.protocols import AnyModel, AnyPrompt
-from langchain_compat.requests import TextRequestsWrapper, fetch_within
 
 
 class _WebChain(FlowChain):

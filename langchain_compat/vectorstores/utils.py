@@ -1,20 +1,8 @@
-"""Ways to measure distance, and metadata that any store can hold."""
+"""Metadata that any store can hold."""
 
 from __future__ import annotations
 
-from enum import Enum
-
 from langchain_compat._seam import Document
-
-
-class DistanceStrategy(str, Enum):
-    """How a store compares vectors."""
-
-    EUCLIDEAN_DISTANCE = "EUCLIDEAN_DISTANCE"
-    MAX_INNER_PRODUCT = "MAX_INNER_PRODUCT"
-    DOT_PRODUCT = "DOT_PRODUCT"
-    JACCARD = "JACCARD"
-    COSINE = "COSINE"
 
 
 def filter_complex_metadata(
