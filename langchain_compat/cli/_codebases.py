@@ -1,0 +1,44 @@
+"""What `scan` and `migrate` have in common on the command line."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import gc
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from langchain_compat.cli.errors import UsageError
+from langchain_compat.codebase.findings import Finding
+from langchain_compat.codebase.project import Project
+from langchain_compat.report.reporter import Reporter, printable
+
+
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="Python files, notebooks, or folders that hold them")
+
+
+def read_project(paths: list[str]) -> Project:
+    for path in paths:
+        if not (os.path.isfile(path) or os.path.isdir(path)):
+            raise UsageError(f"{printable(path)}: no such file or folder.")
+    with _without_collection():
+        return Project(list(map(Path, paths)))
+
+
+def show(findings: Iterable[Finding], reporter: Reporter) -> None:
+    for finding in findings:
+        reporter.finding(str(finding.place), f"{finding.level.value}: {finding.message}")
+
+
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """The syntax trees are all kept, so looking for garbage among them would only double the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

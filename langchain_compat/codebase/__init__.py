@@ -1,0 +1,1 @@
+"""Reading and rewriting a user's code without running it: the logic of `scan` and `migrate`."""

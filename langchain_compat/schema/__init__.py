@@ -1,0 +1,1 @@
+"""The base types that old releases kept in `langchain.schema`."""
