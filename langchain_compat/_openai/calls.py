@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import json
 import re
+import sys
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import aclosing, contextmanager, nullcontext
 from functools import lru_cache
@@ -97,8 +98,8 @@ def answers_in(reply: dict[str, Any], key: str = "choices", expected: int = 1) -
 
 async def read_events(io: IO, stream: Any) -> AsyncGenerator[dict[str, Any], None]:
     """Give the events of a streamed reply, raise if it was cut short, and release its connection whatever happens."""
-    openai = openai_sdk()
-    from_sdk = type(stream) in (openai.Stream, openai.AsyncStream)
+    openai = sys.modules.get("openai")  # A client of the user's own needs no SDK.
+    from_sdk = openai is not None and type(stream) in (openai.Stream, openai.AsyncStream)
     # A user's own client or wrapper shows no end marker, so its end is taken on trust.
     finished, answered = not from_sdk, False
     source = io.method(stream.response, "iter_bytes")() if from_sdk else stream
