@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import builtins
 from abc import abstractmethod
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from pydantic import InstanceOf, model_validator
@@ -65,7 +65,8 @@ class Agent(BaseSingleActionAgent):
         import logging
 
         logging.getLogger("langchain.agents.agent").warning(
-            "`agent_scratchpad` should be a variable in prompt.input_variables. Did not find it, so adding it at the end."
+            "`agent_scratchpad` should be a variable in prompt.input_variables. "
+            "Did not find it, so adding it at the end."
         )
         return self
 
@@ -144,8 +145,10 @@ class Agent(BaseSingleActionAgent):
         return {**kwargs, "agent_scratchpad": self._construct_scratchpad(intermediate_steps), "stop": self._stop}
 
     def plan(self, intermediate_steps: TakenSteps, callbacks: Callbacks = None, **kwargs: Any) -> Any:
-        inputs = self.get_full_inputs(intermediate_steps, **kwargs)
-        return self.output_parser.parse(self.llm_chain.predict(callbacks=callbacks, **inputs))
+        chain, inputs = self.llm_chain, self.get_full_inputs(intermediate_steps, **kwargs)
+        if _needs_no_run(chain, callbacks):
+            return self.output_parser.parse(chain.output_parser.parse_result(chain.generate([inputs]).generations[0]))
+        return self.output_parser.parse(chain.predict(callbacks=callbacks, **inputs))
 
     async def aplan(self, intermediate_steps: TakenSteps, callbacks: Callbacks = None, **kwargs: Any) -> Any:
         inputs = self.get_full_inputs(intermediate_steps, **kwargs)
@@ -156,7 +159,7 @@ class Agent(BaseSingleActionAgent):
     def _last_scratchpad(self, steps: TakenSteps) -> Any:
         return format_log_to_str(steps, self.observation_prefix, self.llm_prefix) + last_answer_request()
 
-    def _generate_last_answer(self, steps: TakenSteps, inputs: builtins.dict[str, Any]) -> AgentFinish:
+    def _generate_last_answer(self, steps: TakenSteps, inputs: Values) -> AgentFinish:
         inputs = {**inputs, "agent_scratchpad": self._last_scratchpad(steps), "stop": self._stop}
         reply = self.llm_chain.predict(**inputs)
         decision = self.output_parser.parse(reply)
@@ -177,6 +180,17 @@ class ThinkingAgent(Agent):
     @classmethod
     def _validate_tools(cls, tools: Sequence[BaseTool]) -> None:
         validate_tools_single_input(cls.__name__, tools)
+
+
+_ways_in = attrgetter("predict", "__call__", "invoke", "_call", "prep_inputs", "prep_outputs", "create_outputs")
+_PLAIN_WAYS_IN = _ways_in(LLMChain)
+
+
+def _needs_no_run(chain: LLMChain, callbacks: Callbacks) -> bool:
+    """Say whether nothing could tell that a chain's model was asked without a run of the chain around it."""
+    if getattr(callbacks, "handlers", True) or chain.memory is not None or chain.callbacks or chain.verbose:
+        return False
+    return not getattr(chain.llm, "callbacks", True) and _ways_in(type(chain)) == _PLAIN_WAYS_IN
 
 
 def validate_tools_single_input(class_name: str, tools: Sequence[BaseTool]) -> None:

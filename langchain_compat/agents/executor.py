@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pydantic import InstanceOf, model_validator
@@ -164,8 +165,10 @@ class AgentExecutor(FlowChain):
         intermediate_steps: TakenSteps,
         run_manager: Any = None,
     ) -> AgentFinish | TakenSteps:
-        events = self._iter_next_step(name_to_tool_map, color_mapping, inputs, intermediate_steps, run_manager)
-        return self._consume_next_step(list(events))
+        state = name_to_tool_map, color_mapping, inputs, intermediate_steps, run_manager
+        if _event_hooks(type(self)) == _PLAIN_EVENT_HOOKS:
+            return run_sync(self._unwatched_turn(*state))
+        return self._consume_next_step(list(self._iter_next_step(*state)))
 
     async def _atake_next_step(
         self,
@@ -207,16 +210,10 @@ class AgentExecutor(FlowChain):
         self, io: IO, tools: _Tools, colors: _Colors, inputs: Values, steps: TakenSteps, run: Any
     ) -> AsyncGenerator[AgentFinish | AgentAction | AgentStep, None]:
         """Yield the agent's answer, or else its actions and then their steps."""
-        shown = self._prepare_intermediate_steps(steps)
-        try:
-            decision = await io.call(self.agent, "plan", shown, callbacks=run and run.get_child(), **inputs)
-        except OutputParserException as error:
-            yield await self._explain_mistake(io, error, run)
+        actions = await self._next_actions(io, inputs, steps, run)
+        if not isinstance(actions, list):
+            yield actions
             return
-        if isinstance(decision, AgentFinish):
-            yield decision
-            return
-        actions = [decision] if isinstance(decision, AgentAction) else _as_actions(decision)
         for action in actions:
             yield action
         if io.is_async and len(actions) > 1:
@@ -226,6 +223,28 @@ class AgentExecutor(FlowChain):
         else:
             for action in actions:
                 yield await io.call(self, "_perform_agent_action", tools, colors, action, run)
+
+    async def _unwatched_turn(
+        self, tools: _Tools, colors: _Colors, inputs: Values, steps: TakenSteps, run: Any
+    ) -> AgentFinish | TakenSteps:
+        """Take a sync turn whose events nobody reads, without making them."""
+        actions = await self._next_actions(SYNC, inputs, steps, run)
+        if not isinstance(actions, list):
+            return self._consume_next_step([actions])
+        return [(action, await self._act(SYNC, tools, colors, action, run)) for action in actions]
+
+    async def _next_actions(
+        self, io: IO, inputs: Values, steps: TakenSteps, run: Any
+    ) -> list[AgentAction] | AgentFinish | AgentStep:
+        """Ask the agent. A reply that cannot be parsed gives the finished step that says so."""
+        shown = self._prepare_intermediate_steps(steps)
+        try:
+            decision = await io.call(self.agent, "plan", shown, callbacks=run and run.get_child(), **inputs)
+        except OutputParserException as error:
+            return await self._explain_mistake(io, error, run)
+        if isinstance(decision, AgentAction):
+            return [decision]
+        return decision if isinstance(decision, AgentFinish) else _as_actions(decision)
 
     def _prepare_intermediate_steps(self, intermediate_steps: TakenSteps) -> TakenSteps:
         trim = self.trim_intermediate_steps
@@ -263,24 +282,24 @@ class AgentExecutor(FlowChain):
     def _perform_agent_action(
         self, name_to_tool_map: _Tools, color_mapping: _Colors, agent_action: AgentAction, run_manager: Any = None
     ) -> AgentStep:
-        return run_sync(self._act(SYNC, name_to_tool_map, color_mapping, agent_action, run_manager))
+        observation = run_sync(self._act(SYNC, name_to_tool_map, color_mapping, agent_action, run_manager))
+        return AgentStep(action=agent_action, observation=observation)
 
     async def _aperform_agent_action(
         self, name_to_tool_map: _Tools, color_mapping: _Colors, agent_action: AgentAction, run_manager: Any = None
     ) -> AgentStep:
-        return await self._act(ASYNC, name_to_tool_map, color_mapping, agent_action, run_manager)
+        observation = await self._act(ASYNC, name_to_tool_map, color_mapping, agent_action, run_manager)
+        return AgentStep(action=agent_action, observation=observation)
 
-    async def _act(self, io: IO, tools: _Tools, colors: _Colors, action: AgentAction, run: Any) -> AgentStep:
+    async def _act(self, io: IO, tools: _Tools, colors: _Colors, action: AgentAction, run: Any) -> Any:
         if run and run.handlers:
             await io.wait(run.on_agent_action(action, color="green"))
         if (tool := tools.get(action.tool)) is not None:
-            observation = await self._use_tool(io, tool, action.tool_input, colors.get(action.tool), run)
-        else:
-            from langchain_compat.agents.tools import InvalidTool
+            return await self._use_tool(io, tool, action.tool_input, colors.get(action.tool), run)
+        from langchain_compat.agents.tools import InvalidTool
 
-            mistake = {"requested_tool_name": action.tool, "available_tool_names": list(tools)}
-            observation = await self._use_tool(io, InvalidTool(), mistake, None, run)
-        return AgentStep(action=action, observation=observation)
+        mistake = {"requested_tool_name": action.tool, "available_tool_names": list(tools)}
+        return await self._use_tool(io, InvalidTool(), mistake, None, run)
 
     def _use_tool(self, io: IO, tool: BaseTool, tool_input: Any, color: str | None, run: Any) -> Any:
         options, callbacks = self.agent.tool_run_logging_kwargs(), run and run.get_child()
@@ -329,12 +348,16 @@ class AgentExecutor(FlowChain):
         return finish.return_values
 
 
+_event_hooks = attrgetter("_iter_next_step", "_perform_agent_action", "_consume_next_step")
+_PLAIN_EVENT_HOOKS = _event_hooks(AgentExecutor)
+
+
 def _as_actions(decision: Any) -> list[AgentAction]:
     actions = list(decision) if isinstance(decision, (list, tuple, Iterator)) else [decision]
     for action in actions:
         if not hasattr(action, "tool_input"):
             raise ValueError(
-                f"An agent must give an AgentAction, a list of them or an AgentFinish, but gave {type(action).__name__}. "
-                "A Runnable agent must end in an agent output parser."
+                "An agent must give an AgentAction, a list of them or an AgentFinish, "
+                f"but gave {type(action).__name__}. A Runnable agent must end in an agent output parser."
             )
     return actions

@@ -50,7 +50,8 @@ def initialize_agent(
         )
         tags.append(getattr(kind, "value", kind))
     elif agent is None:
-        load_agent = importlib.import_module("langchain_compat.agents").load_agent
+        from langchain_compat.load.loading import load_agent
+
         built = load_agent(agent_path, llm=llm, tools=tools, callback_manager=callback_manager)
         with suppress(NotImplementedError):
             tags.append(getattr(built._agent_type, "value", built._agent_type))

@@ -105,7 +105,8 @@ async def with_run_config(config: RunnableConfig, work: Awaitable[Any]) -> Any:
     enclosing = var_child_runnable_config.get() or {}
     # The name and the id are the executor's alone, and its handlers travel with its run manager.
     inherited: Any = {key: value for key, value in config.items() if key not in ("run_name", "run_id")}
-    token = var_child_runnable_config.set({**inherited, "callbacks": enclosing.get("callbacks")})
+    inherited["callbacks"] = enclosing.get("callbacks")
+    token = var_child_runnable_config.set(inherited)
     try:
         return await work
     finally:

@@ -40,7 +40,8 @@ class ZeroShotAgent(ThinkingAgent):
         for tool in tools:
             if getattr(tool, "description", None) is None:
                 raise ValueError(
-                    f"Got a tool {tool.name} without a description. For this agent, a description must always be provided."
+                    f"Got a tool {tool.name} without a description. "
+                    "For this agent, a description must always be provided."
                 )
 
     @classmethod

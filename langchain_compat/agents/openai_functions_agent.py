@@ -113,7 +113,7 @@ class FunctionCallingPlanner(AgentPlanner):
         return decision
 
 
-class OpenAIFunctionsAgent(FunctionCallingPlanner, BaseSingleActionAgent):  # type: ignore[misc]
+class OpenAIFunctionsAgent(FunctionCallingPlanner, BaseSingleActionAgent):
     """Offers each tool as a function."""
 
     output_parser: Any = OpenAIFunctionsAgentOutputParser
@@ -129,4 +129,6 @@ class OpenAIFunctionsAgent(FunctionCallingPlanner, BaseSingleActionAgent):  # ty
 def _or_default(system_message: Any) -> Any:
     if system_message is not ...:
         return system_message
-    return SystemMessage(default_text("langchain.agents.openai_functions_agent.base:OpenAIFunctionsAgent.create_prompt#1"))
+    return SystemMessage(
+        default_text("langchain.agents.openai_functions_agent.base:OpenAIFunctionsAgent.create_prompt#1")
+    )

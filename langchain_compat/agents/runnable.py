@@ -74,7 +74,7 @@ class RunnableMultiActionAgent(RunnablePlanner, BaseMultiActionAgent):
 
 def agent_of_runnable(runnable: Any, stream: bool) -> RunnablePlanner:
     try:
-        several = list in map(get_origin, get_args(runnable.OutputType))
+        several = any(get_origin(kind) is list for kind in get_args(runnable.OutputType))
     except Exception:  # The kind only words the answer of a stopped run, so a Runnable without a type still runs.
         several = False
     return (RunnableMultiActionAgent if several else RunnableAgent)(runnable=runnable, stream_runnable=stream)

@@ -62,9 +62,13 @@ def format_to_tool_messages(intermediate_steps: Sequence[tuple[AgentAction, Any]
             asking, answered = action.message_log, set()
             messages += asking
         answered.add(call_id)
-        details = {"name": action.tool}
-        messages.append(_seam.ToolMessage(observation_as_text(seen), tool_call_id=call_id, additional_kwargs=details))
+        messages.append(_create_tool_message(action, seen))
     return messages
+
+
+def _create_tool_message(agent_action: Any, observation: Any) -> BaseMessage:
+    text, details = observation_as_text(observation), {"name": agent_action.tool}
+    return _seam.ToolMessage(text, tool_call_id=agent_action.tool_call_id, additional_kwargs=details)
 
 
 def _calls_in(messages: Sequence[BaseMessage]) -> int:

@@ -30,6 +30,10 @@ class ToolAgentAction(AgentActionMessageLog):
     tool_call_id: str | None
 
 
+class _FunctionsAgentAction(AgentActionMessageLog):
+    """What 0.0.240 called an action with messages. Programs that write their own functions agent import it."""
+
+
 class OpenAIFunctionsAgentOutputParser(AgentOutputParser):
     """Reads a message's function call. A message without one is the final answer."""
 

@@ -1,0 +1,1 @@
+"""The few tools that need no outside service."""
