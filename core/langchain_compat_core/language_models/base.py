@@ -205,6 +205,7 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         settings: builtins.dict[str, Any],
         labels: tuple[Any, ...],
         batch_size: int | None = None,
+        options: builtins.dict[str, Any] | None = None,
     ) -> Any:
         """Start one run for each input, on a sync or an async manager."""
         callbacks, tags, metadata, run_name, run_id = labels
@@ -220,7 +221,7 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
             inputs,
             run_id,
             invocation_params=self._get_invocation_params(stop=stop, **settings),
-            options={"stop": stop},
+            options={"stop": stop, **(options or {})},
             name=run_name,
             batch_size=batch_size or len(inputs),
         )

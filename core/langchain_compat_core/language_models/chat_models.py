@@ -46,7 +46,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
     disable_streaming: bool | Literal["tool_calling"] = False
     require_finish_signal: bool | None = None
     """Treat a stream that ends without a finish reason as an error."""
-    output_version: str | None = Field(default_factory=lambda: os.environ.get("LC_OUTPUT_VERSION"))
+    output_version: str | None = Field(default_factory=lambda: os.environ.get("LC_OUTPUT_VERSION"), repr=False)
     """With "v1", the content of answers is a list of standard blocks."""
     profile: _Settings | None = Field(default=None, exclude=True)
 
@@ -289,7 +289,9 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
             yield await io.invoke(self, input, config, stop=stop, **kwargs)
             return
         messages, kwargs = self._convert_input(input).to_messages(), _for_the_model(kwargs)
-        [run] = await io.wait(self._start_runs(io, [messages], stop, kwargs, run_labels(ensure_config(config))))
+        [run] = await io.wait(
+            self._start_runs(io, [messages], stop, kwargs, run_labels(ensure_config(config)), options=kwargs)
+        )
         kept: list[ChatGenerationChunk] = []
         try:
             if self.rate_limiter is not None:

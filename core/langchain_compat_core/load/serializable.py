@@ -5,12 +5,14 @@ from __future__ import annotations
 from abc import ABC
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from pydantic.fields import FieldInfo
 from typing_extensions import NotRequired, TypedDict
 
 from langchain_compat_core._support.model import CompatModel
+from langchain_compat_mapping import paths
 
 
 class BaseSerialized(TypedDict):
@@ -47,7 +49,7 @@ class Serializable(CompatModel, ABC):
 
     @classmethod
     def get_lc_namespace(cls) -> list[str]:
-        return cls.__module__.split(".")
+        return module_as_saved(cls.__module__, cls.__name__).split(".")
 
     @classmethod
     def lc_id(cls) -> list[str]:
@@ -159,6 +161,15 @@ def try_neq_default(value: Any, key: str, model: CompatModel) -> bool:
     return _differs(value, type(model).model_fields[key].default)
 
 
+@lru_cache(maxsize=512)
+def module_as_saved(module: str, name: str) -> str:
+    """Give a class of this core the module that it has in langchain-core, since programs compare ids."""
+    if paths.package_of(module) != paths.CORE:
+        return module
+    origins = (symbol.origin for symbol in paths.symbols_named(name) if paths.home_of(symbol, core=True) == module)
+    return next(origins, paths.listed_as(module))
+
+
 def to_json_not_implemented(obj: object) -> SerializedNotImplemented:
     """Describe something that cannot be built again."""
     named: Any = obj if hasattr(obj, "__name__") else type(obj)
@@ -166,7 +177,7 @@ def to_json_not_implemented(obj: object) -> SerializedNotImplemented:
     described: SerializedNotImplemented = {
         "lc": 1,
         "type": "not_implemented",
-        "id": [*module.split("."), named.__name__] if module else [],
+        "id": [*module_as_saved(module, named.__name__).split("."), named.__name__] if module else [],
         "repr": None,
     }
     with suppress(Exception):

@@ -10,7 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
 from langchain_compat_core._support.signatures import accepts
-from langchain_compat_core.load.serializable import Serializable, SerializedConstructor, SerializedNotImplemented
+from langchain_compat_core.load.serializable import (
+    Serializable,
+    SerializedConstructor,
+    SerializedNotImplemented,
+    module_as_saved,
+)
 from langchain_compat_core.runnables import traced
 from langchain_compat_core.runnables.chunks import join_chunks
 from langchain_compat_core.runnables.composition import Composable
@@ -117,7 +122,7 @@ class Runnable(Composable[Input, Output], Introspectable):
 
     def _described(self) -> Any:
         """Return the `serialized` argument of this Runnable's start event."""
-        path = [*type(self).__module__.split("."), type(self).__name__]
+        path = [*module_as_saved(type(self).__module__, type(self).__name__).split("."), type(self).__name__]
         return {"lc": 1, "type": "not_implemented", "id": path, "name": self.get_name()}
 
     def _call_with_config(

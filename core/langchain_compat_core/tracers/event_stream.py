@@ -165,17 +165,18 @@ async def stream_run_events(
     publisher = _EventPublisher(wanted, version == "v1")
     config = with_handler(config, publisher)
     root = config["run_id"] = config.get("run_id") or new_run_id()
-    chunks, root_id = publisher.tap_output_aiter(root, runnable.astream(input, config, **kwargs)), str(root)
+    chunks = publisher.tap_output_aiter(root, runnable.astream(input, config, **kwargs))
+    first_id = str(root) if version == "v1" else None
     sent: list[Any] = []
     root_end = None
     on_chunk = sent.append if version == "v1" else lambda chunk: None
     async with aclosing(watch_stream(chunks, on_chunk, publisher.mailbox)) as events:
         async for event in events:
-            # The outermost run shows the call's own input, and shows it at its start.
-            if event["run_id"] == root_id and event["event"].endswith("_start"):
-                event["data"]["input"] = input
-            elif event["run_id"] == root_id and event["event"].endswith("_end"):
-                del event["data"]["input"]
+            # The first run shows the call's own input at its start: in v2, even if a filter hid its parents.
+            if event["event"].endswith("_start") and first_id in (None, event["run_id"]):
+                first_id, event["data"]["input"] = event["run_id"], input
+            elif event["run_id"] == first_id and event["event"].endswith("_end"):
+                event["data"].pop("input", None)
                 if version == "v1":
                     root_end = event
                     continue
