@@ -6,8 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -17,27 +16,34 @@ from langchain_compat._seam import (
     MAX_SAVED_DEPTH,
     TOO_DEEP,
     SavedFileError,
-    check_saved_arguments,
     is_lc_node,
     lc_id_of,
-    refuse_saved_jinja2,
+    no_saved_jinja2,
 )
 from langchain_compat.load import clients
-from langchain_compat.load.classes import UnavailableClassError, class_for_id, class_for_type, class_named, named_value
-from langchain_compat.load.construct import CONSTRUCTORS
+from langchain_compat.load.classes import (
+    UnavailableClassError,
+    class_for_id,
+    class_for_type,
+    class_named,
+    kind_of_type,
+    named_value,
+)
 from langchain_compat.load.parts import KWARGS_STEP, MissingPart, SavedPath, dotted_path, path_key, role_of_name
+from langchain_compat.load.plans import (
+    OPTIONAL_SAVED_FIELDS,
+    SIDE_TEXT_FIELDS,
+    BuildPlan,
+    build_plan_for,
+    holds_unsaved,
+    side_field_of,
+    slot_of_field,
+)
 from langchain_compat.load.source import SavedSource, find_side_file, read_saved, read_within_limit
 from langchain_compat_mapping import saved_drift as drift
 
 _Fields = dict[str, Any]
-_CONTAINERS = (dict, list, tuple)
-_TEXT_FIELDS = ("template", "prefix", "suffix")
-_OPTIONAL_FIELDS = drift.REBUILT_FIELDS | drift.DISPENSABLE_FIELDS
-
-
-def no_saved_jinja2(serial_id: tuple[str, ...], kwargs: _Fields) -> None:
-    """The default `init_validator`."""
-    refuse_saved_jinja2(kwargs)
+_MARKS = frozenset(["_type", "lc"])
 
 
 @dataclass
@@ -66,12 +72,15 @@ class SavedBuilder:
         self._from_environment: set[str] = set()
         self._open = [(self.source, 0)]  # The file being read and those that led to it, each with its place.
         self._side_files = 0
+        self._gaps: list[tuple[MissingPart, str, SavedPath, tuple[SavedSource, int]]] = []
 
     def run(self, slot: str | None = None) -> Any:
         try:
             value = self.build(self.source.data, (), slot)
         except RecursionError:
             raise SavedFileError(TOO_DEEP, file=self.source.file) from None
+        if self._gaps:
+            raise self._missing_error()
         if self.parts and (unused := [path for path in self.parts if path_key(path) not in self._used]):
             raise SavedFileError(f"parts names {unused[0]!r}, and there is no such path.", file=self.source.file)
         return value
@@ -80,22 +89,24 @@ class SavedBuilder:
         """Build any value. `slot` is the kind of object that belongs here, if one does."""
         if self._by_path and self._is_given(path):
             return self._given(path)
-        if type(node) not in _CONTAINERS and not isinstance(node, dict):
-            return node
         if len(path) > MAX_SAVED_DEPTH:
             raise self.error(path[:8], TOO_DEEP)
-        if not isinstance(node, dict):
-            if slot == "tools" and any(isinstance(tool, dict) and "func" in tool for tool in node):
-                return self.missing(path, "tools", saved=node)
-            items = [self.build(item, (*path, index), slot) for index, item in enumerate(node)]
-            return items if type(node) is list else tuple(items)
-        if "lc" in node and node["lc"] == 1 and "id" in node:
-            return self._lc_node(node, path, slot)
-        if LC_ESCAPE in node and len(node) == 1:
-            return node[LC_ESCAPE]
-        if slot and slot != "tools":
-            return self._typed(node, path, slot)
-        return {key: self.build(item, (*path, key)) for key, item in node.items()}
+        if isinstance(node, dict):
+            if node.get("lc") == 1 and "id" in node:
+                return self._lc_node(node, path, slot)
+            if LC_ESCAPE in node and len(node) == 1:
+                return node[LC_ESCAPE]
+            if slot and slot != "tools":
+                return self._typed(node, path, slot)
+            return {key: self.build(item, (*path, key)) for key, item in node.items()}
+        if type(node) is not list and type(node) is not tuple:
+            return node
+        if slot == "tools" and any(isinstance(tool, dict) and "func" in tool for tool in node):
+            return self.missing(path, "tools", saved=node)
+        items = []
+        for index, item in enumerate(node):
+            items.append(item if type(item) is str and not self._by_path else self.build(item, (*path, index), slot))
+        return items if type(node) is list else tuple(items)
 
     # The two formats
 
@@ -126,7 +137,7 @@ class SavedBuilder:
         return self.missing(path, slot or role_of_name(name), name, saved, why=why)
 
     def _unsaved(self, node: _Fields, path: SavedPath, slot: str | None) -> Any:
-        from langchain_compat.load.reprs import recovered_node
+        from langchain_compat.load.reprs import recovered_getter, recovered_node
 
         try:
             serial_id = lc_id_of(node)
@@ -138,6 +149,8 @@ class SavedBuilder:
             with suppress(ImportError):
                 if (value := named_value(serial_id)) is not None:
                     return value
+        if name == "RunnableLambda" and (getter := recovered_getter(text)):
+            return _seam.RunnableLambda(getter)
         role = "class" if is_class else slot or drift.SUPPLIED_FIELDS.get(path[-1] if path else "")
         role = role or role_of_name(name)
         if role not in self.keywords and (recovered := recovered_node(node, serial_id)):
@@ -146,15 +159,12 @@ class SavedBuilder:
 
     def _typed(self, node: _Fields, path: SavedPath, kind: str) -> Any:
         saved = {key: value for key, value in node.items() if key != "_type"}
-        if kind == "message" and "content" in saved:
-            return self.message({"type": saved.get("type"), "data": saved}, path) if "type" in saved else saved
+        if kind == "message" and "content" in saved and ("type" in saved or "role" in saved):
+            return self.message({"type": saved.get("type", "chat"), "data": saved}, path)
+        if kind == "runnable":
+            kind = kind_of_type(node.get("_type")) or "chain"
         try:
-            if "_type" in node:
-                cls = class_for_type(kind, node["_type"])
-            elif shape := next((name for keys, name in drift.SHAPES.get(kind, ()) if keys <= saved.keys()), None):
-                cls = class_named(shape)
-            else:
-                raise UnavailableClassError(_untyped_reason(kind, path))
+            cls = _class_for(kind, node, path)
         except UnavailableClassError as error:
             was = node.get("_type")
             return self.missing(path, kind, was if isinstance(was, str) else None, node, why=str(error))
@@ -175,6 +185,8 @@ class SavedBuilder:
         """The old hub's agents hold only the texts of the prompt."""
         llm, tools = (self.missing((*path, role), role) for role in ("llm", "tools"))
         kwargs = {key: self.build(value, (*path, key)) for key, value in saved.items()}
+        if self._gaps:
+            return None
         try:
             for value in kwargs.values():
                 if isinstance(value, str):
@@ -186,62 +198,93 @@ class SavedBuilder:
     # One object
 
     def _object(self, cls: Any, saved: _Fields, path: SavedPath, node: Any, serial_id: tuple[str, ...]) -> Any:
-        plan = _plan_for(cls)
-        if plan.is_model:
-            if plan.is_openai:
-                cls, saved = self._openai_client(cls, saved, path, node)
-                plan = _plan_for(cls)
-            elif self.endpoint and not cls.__name__.startswith(("Fake", "Parrot")):
-                return self.missing(path, "llm", cls.__name__, saved, why=f"{cls.__name__} cannot be redirected")
+        plan, gaps = build_plan_for(cls), len(self._gaps)
+        if plan.is_openai:
+            cls, saved = self._openai_client(cls, saved, path, node)
+            plan = build_plan_for(cls)
+        elif plan.is_model and self.endpoint and not cls.__name__.startswith(("Fake", "Parrot")):
+            return self.missing(path, "llm", cls.__name__, saved, why=f"{cls.__name__} cannot be redirected")
+        overrides = self.overrides if self.overrides and not dotted_path(path) else None
+        if overrides:
+            saved = {key: value for key, value in saved.items() if key not in overrides}
         kwargs = self._fields(cls, plan, saved, path, node is None)
-        overrides = self.overrides if self.overrides and not dotted_path(path) else {}
-        for name, role, required in plan.supplied:
-            wanted = required or (role in self.keywords and name != "llm")
-            if wanted and kwargs.get(name) is None and name not in overrides:
-                kwargs[name] = self.missing((*path, name), role)
-        if self._by_path:
-            kwargs |= {name: self._given((*path, name)) for name in plan.names if self._is_given((*path, name))}
+        if plan.supplied or self._by_path:
+            self._add_supplied(plan, kwargs, path, overrides or (), node is None)
+        if len(self._gaps) > gaps:
+            return None  # The walk goes on, so that one error can name every missing part.
         try:
             if self.init_validator is not None:
                 self.init_validator(serial_id, kwargs)
-            check_saved_arguments(cls, kwargs, self._from_environment)
+            if plan.check:
+                plan.check(cls, kwargs, self._from_environment)
             if overrides:
                 kwargs.update(overrides)
             return plan.construct(cls, kwargs) if plan.construct else cls(**kwargs)
         except RecursionError:
             raise
         except Exception as error:
-            raise self._failure(cls, path, error) from error
+            raise self._failure(cls, path, error) from (None if isinstance(error, ValidationError) else error)
 
-    def _fields(self, cls: Any, plan: _Plan, saved: _Fields, path: SavedPath, typed: bool) -> _Fields:
-        kwargs = {}
+    def _fields(self, cls: Any, plan: BuildPlan, saved: _Fields, path: SavedPath, typed: bool) -> _Fields:
+        kwargs: _Fields = {}
+        ordinary = () if self._by_path else plan.ordinary
         for key, value in saved.items():
-            name = plan.renamed.get(key, key)
-            if name not in plan.names:
-                if typed and value is not None and (side := _side_field(name)):
-                    if saved.get(side) is not None:
-                        raise self.error(path, f"Both `{name}` and `{side}` cannot be provided.")
-                    kwargs[plan.renamed.get(side, side)] = self._side_file(value, (*path, side), (*path, key))
-                    continue
-                if not self._keeps_unknown(plan, name, value, (*path, key)):
-                    continue
-            if type(value) is str and not self._by_path:
-                is_file = typed and name == "examples"
-                kwargs[name] = self._side_file(value, (*path, key), (*path, key)) if is_file else value
-            elif self._by_path and self._is_given((*path, key)):
-                kwargs[name] = self._given((*path, key))
-            elif typed and name == "examples" and isinstance(value, str):
-                kwargs[name] = self._side_file(value, (*path, key), (*path, key))
-            elif name in _OPTIONAL_FIELDS and _holds_unsaved(value):
-                if name in drift.DISPENSABLE_FIELDS:
-                    self.note((*path, key), "this was never saved, and is left out.")
-            elif plan.has_secrets and is_lc_node(value, "secret") and (usual := self._usual_secret(cls, name, value)):
-                kwargs.update(usual[0])
-            elif value is not None or name not in kwargs:
-                kwargs[name] = self.build(value, (*path, key), _slot_of(name) if typed or _is_typed(value) else None)
+            if key not in ordinary:
+                self._special_field(cls, plan, saved, key, path, typed, kwargs)
+            elif type(value) is str:
+                kwargs[key] = value
+            elif type(value) is list and not typed:
+                kwargs[key] = self.build(value, (*path, key))
+            elif value is not None or key not in kwargs:
+                self._field(cls, key, value, (*path, key), typed, kwargs)
         return kwargs
 
-    def _keeps_unknown(self, plan: _Plan, name: Any, value: Any, path: SavedPath) -> bool:
+    def _field(self, cls: Any, name: str, value: Any, path: SavedPath, typed: bool, kwargs: _Fields) -> None:
+        slot = slot_of_field(name)
+        if not typed and slot and (slot == "runnable" or not isinstance(value, dict) or _MARKS.isdisjoint(value)):
+            slot = None  # In the `lc` format, a dict is data unless it says otherwise.
+        is_secret = type(value) is dict and value.get("type") == "secret" and is_lc_node(value, "secret")
+        if not (is_secret and self._takes_usual_secret(cls, name, value, kwargs)):
+            kwargs[name] = self.build(value, path, slot)
+
+    def _special_field(
+        self, cls: Any, plan: BuildPlan, saved: _Fields, key: Any, path: SavedPath, typed: bool, kwargs: _Fields
+    ) -> None:
+        name, value, place = plan.renamed.get(key, key), saved[key], (*path, key)
+        if name not in plan.names:
+            if typed and value is not None and (side := side_field_of(name)):
+                if saved.get(side) is not None:
+                    raise self.error(path, f"Both `{name}` and `{side}` cannot be provided.")
+                kwargs[plan.renamed.get(side, side)] = self._side_file(value, (*path, side), place)
+                return
+            if not self._keeps_unknown(plan, name, value, place):
+                return
+        if self._by_path and self._is_given(place):
+            kwargs[name] = self._given(place)
+        elif typed and name == "examples" and isinstance(value, str):
+            kwargs[name] = self._side_file(value, place, place)
+        elif name in OPTIONAL_SAVED_FIELDS and holds_unsaved(value):
+            if name in drift.DISPENSABLE_FIELDS:
+                self.note(place, "this was never saved, and is left out.")
+        elif name == "config" and isinstance(value, dict) and holds_unsaved(value.get("callbacks")):
+            self.note((*place, "callbacks"), "this was never saved, and is left out.")
+            kwargs[name] = self.build({k: v for k, v in value.items() if k != "callbacks"}, place)
+        elif value is not None or name not in kwargs:
+            self._field(cls, name, value, place, typed, kwargs)
+
+    def _add_supplied(self, plan: BuildPlan, kwargs: _Fields, path: SavedPath, replaced: Any, typed: bool) -> None:
+        """Add the caller's values for fields that the file does not mention."""
+        for name, role, required in plan.supplied:
+            if name in kwargs or name in replaced:
+                continue
+            if required or (role in self.keywords and name != "llm"):
+                kwargs[name] = self.missing((*path, name), role)
+            elif typed and name == "requests_wrapper" and not self._is_given((*path, name)):
+                self.note((*path, name), "this was never saved, so no headers are sent; pass requests_wrapper=.")
+        if self._by_path:
+            kwargs |= {name: self._given((*path, name)) for name in plan.names if self._is_given((*path, name))}
+
+    def _keeps_unknown(self, plan: BuildPlan, name: Any, value: Any, path: SavedPath) -> bool:
         if not isinstance(name, str):
             raise self.error(path, "the name of a field must be text.")
         if plan.extra == "allow":
@@ -252,17 +295,18 @@ class SavedBuilder:
             self.note(path, "today's class has no such field, so it has no effect.")
         return True
 
-    def _usual_secret(self, cls: Any, name: str, marker: _Fields) -> list[_Fields]:
+    def _takes_usual_secret(self, cls: Any, name: str, marker: _Fields, kwargs: _Fields) -> bool:
         """Read a secret from the environment only if the class itself names that variable for that field."""
         declared = None
         with suppress(Exception):
             declared = cls.model_construct().lc_secrets.get(name)
         if not declared or marker["id"] != [declared] or declared in self.secrets_map:
-            return []
-        if not (self.secrets_from_env and (value := os.environ.get(declared))):
-            return [] if name in cls.model_fields and cls.model_fields[name].is_required() else [{}]
-        self._from_environment.add(value)
-        return [{name: value}]
+            return False
+        if self.secrets_from_env and (value := os.environ.get(declared)):
+            self._from_environment.add(value)
+            kwargs[name] = value
+            return True
+        return not (name in cls.model_fields and cls.model_fields[name].is_required())
 
     def _openai_client(self, cls: type, saved: _Fields, path: SavedPath, node: Any) -> tuple[type, _Fields]:
         try:
@@ -272,6 +316,10 @@ class SavedBuilder:
         if node is None and cls.__name__ == "AzureChatOpenAI" and "deployment_name" not in settings:
             # With openai 1.x, save() left it out.
             settings["deployment_name"] = self.missing((*path, "deployment_name"), "deployment_name")
+        elif node and cls.__name__ == "OpenAI" and "model_name" not in settings and "name" not in node:
+            settings["model_name"] = drift.OLD_COMPLETION_MODEL
+            if not self._is_given((*path, "model_name")):
+                self.note((*path, "model_name"), f"this was never saved; the default was {drift.OLD_COMPLETION_MODEL}.")
         self.addresses |= {dotted_path((*path, name)): address for name, address in _seam.saved_addresses(settings)}
         if self.endpoint:
             return cls, clients.redirected(cls, settings, self.endpoint)
@@ -287,7 +335,7 @@ class SavedBuilder:
             file = find_side_file(name, self._open[-1][0].file, self.source.file)
             if any(source.file and os.path.samefile(source.file, file) for source, _ in self._open):
                 raise ValueError(f"{name} includes itself.")
-            if path[-1] in _TEXT_FIELDS:
+            if path[-1] in SIDE_TEXT_FIELDS:
                 if not file.lower().endswith(".txt"):
                     raise ValueError(f"{name} is not a .txt file, and no other kind is read as a template.")
                 return read_within_limit(file, "text")
@@ -298,7 +346,7 @@ class SavedBuilder:
             raise self.error(named_at, str(error)) from None
         self._open.append((side, len(path)))
         try:
-            return self.build(side.data, path, _slot_of(path[-1]))
+            return self.build(side.data, path, slot_of_field(path[-1]))
         finally:
             self._open.pop()
 
@@ -312,29 +360,36 @@ class SavedBuilder:
         return self._by_path[key]
 
     def missing(self, path: SavedPath, role: str, was: str | None = None, saved: Any = None, why: str = "") -> Any:
-        """Return the caller's value for a part, or raise the error that says how to give one."""
+        """Return the caller's value for a part, or else record the gap, for `run` to report."""
         part = MissingPart(dotted_path(path), role, was, saved)
         if self._is_given(path):
             value = self._given(path)
         elif role in self.keywords:
             value = self.keywords[role]
         elif self.supply is None or (value := self.supply(part)) is NotImplemented:
-            why = why or f"{was or 'this part'} was never saved"
-            keyword = f"{role}= or " if role in drift.SUPPLIED_FIELDS.values() else ""
-            if part.path:
-                why += f". To supply it, pass {keyword}parts={{{part.path!r}: ...}}"
-            elif why.endswith("saved"):
-                why += ". Build it in code, and save it again"
-            raise self.error(path, f"{why}.", part) from None
+            self._gaps.append((part, why or f"{was or 'this part'} was never saved", path, self._open[-1]))
+            return None
         self.supplied.append(part)
         return value
 
     # Reporting
 
-    def error(self, path: SavedPath, reason: str, part: MissingPart | None = None) -> SavedFileError:
+    def _missing_error(self) -> SavedFileError:
+        (part, reason, path, (source, start)), *others = self._gaps
+        if others:
+            reason += f". Also missing: {', '.join(gap[0].path for gap in others[:20])}{', ...' * (len(others) > 20)}"
+        if part.path:
+            keyword = f"{part.role}= or " if part.role in drift.SUPPLIED_FIELDS.values() else ""
+            reason += f". To supply it, pass {keyword}parts={{{part.path!r}: ...}}"
+        elif reason.endswith("saved"):
+            reason += ". Build it in code, and save it again"
+        line = source.line_of(path[start:])
+        return SavedFileError(f"{reason}.", file=source.file, path=part.path, line=line, part=part)
+
+    def error(self, path: SavedPath, reason: str) -> SavedFileError:
         source, start = self._open[-1]
         line = source.line_of(path[start:])
-        return SavedFileError(reason, file=source.file, path=dotted_path(path), line=line, part=part)
+        return SavedFileError(reason, file=source.file, path=dotted_path(path), line=line)
 
     def note(self, path: SavedPath, text: str) -> None:
         self.notes.append(str(SavedFileError(text, file=self._open[-1][0].file, path=dotted_path(path))))
@@ -349,59 +404,13 @@ class SavedBuilder:
         return self.error(path, f"{cls.__name__} cannot be built: {type(error).__name__}: {error}")
 
 
-class _Plan(NamedTuple):
-    """What building needs to know of a class."""
-
-    names: frozenset[str]
-    renamed: Mapping[str, str]
-    supplied: tuple[tuple[str, str, bool], ...]
-    extra: str
-    is_model: bool
-    is_openai: bool
-    has_secrets: bool
-    construct: Callable[[Any, _Fields], Any] | None
-
-
-@lru_cache(maxsize=512)
-def _plan_for(cls: Any) -> _Plan:
-    fields, is_model = getattr(cls, "model_fields", {}), hasattr(cls, "_llm_type")
-    own = cls.__module__.startswith("langchain")
-    return _Plan(
-        names=frozenset([*fields, *(field.alias for field in fields.values() if field.alias)]),
-        renamed=drift.RENAMED_FIELDS.get(cls.__name__, {}) if own else {},
-        supplied=tuple(
-            (name, role, fields[name].is_required()) for name, role in drift.SUPPLIED_FIELDS.items() if name in fields
-        ),
-        # Models move unknown arguments to `model_kwargs`, and a plain class has its own say.
-        extra=(cls.model_config.get("extra") or "ignore") if fields and "model_kwargs" not in fields else "forbid",
-        is_model=is_model,
-        is_openai=clients.is_openai_client(cls),
-        has_secrets=hasattr(cls, "lc_secrets"),
-        construct=CONSTRUCTORS.get(cls.__name__) if own else None,
-    )
-
-
-def _slot_of(name: str) -> str | None:
-    return drift.SLOTS.get(name.rpartition("_")[2])
-
-
-def _side_field(name: Any) -> str | None:
-    if not isinstance(name, str) or not name.endswith("_path"):
-        return None
-    side = name.removesuffix("_path")
-    return side if side in _TEXT_FIELDS or side == "examples" or _slot_of(side) else None
-
-
-def _is_typed(value: Any) -> bool:
-    """In the `lc` format, a plain dict is data unless it says otherwise. An unsaved part takes its role from there."""
-    return isinstance(value, dict) and ("_type" in value or "lc" in value)
-
-
-def _holds_unsaved(value: Any, depth: int = 0) -> bool:
-    if is_lc_node(value, "not_implemented"):
-        return True
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return depth < 3 and any(_holds_unsaved(item, depth + 1) for item in items)
+def _class_for(kind: str, node: _Fields, path: SavedPath) -> type:
+    """Find the class of an object in the `_type` format, which not every release gave a `_type`."""
+    if "_type" in node:
+        return class_for_type(kind, node["_type"])
+    if shape := next((name for keys, name in drift.SHAPES.get(kind, ()) if keys <= node.keys()), None):
+        return class_named(shape)
+    raise UnavailableClassError(_untyped_reason(kind, path))
 
 
 def _untyped_reason(kind: str, path: SavedPath) -> str:

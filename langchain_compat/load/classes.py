@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 import importlib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from langchain_compat import _seam
@@ -55,6 +55,12 @@ def class_for_type(kind: str, name: Any) -> type:
     raise UnavailableClassError(f"Loading {name} {label} not supported{other or _REGISTER}")
 
 
+def kind_of_type(name: Any) -> str | None:
+    """Return the first kind of thing that has this `_type`."""
+    known = (kind for kind, types in SAVED_TYPES.items() if name in types or (kind, name) in REGISTERED_TYPES)
+    return next(known, None) if isinstance(name, str) else None
+
+
 def class_for_id(serial_id: tuple[str, ...]) -> type:
     """Return the class of an `lc` id."""
     return REGISTERED_IDS.get(serial_id) or _class_in_tables(serial_id)
@@ -63,7 +69,7 @@ def class_for_id(serial_id: tuple[str, ...]) -> type:
 _REGISTER = "; if the class is yours, pass it to langchain_compat.load.classes.register_class"
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _class_in_tables(serial_id: tuple[str, ...]) -> type:
     target = SERIALIZABLE_MAPPING.get(serial_id, serial_id)
     module, name = ".".join(target[:-1]), RENAMED_CLASSES.get(target[-1], target[-1])

@@ -24,6 +24,8 @@ def todays_client(cls: type, saved: dict[str, Any], node: dict[str, Any] | None)
     name = cls.__name__
     if node is None and name == "OpenAIChat" and "stream" in saved and "model" in saved:
         name = "ChatOpenAI"  # The two share a `_type`, and only the chat model wrote these.
+    if node is None and name == "OpenAI" and "deployment_name" in saved:
+        name = "AzureOpenAI"  # 0.0.100 gave it the `_type` of its base class.
     renamed = drift.OPENAI_RENAMED | (drift.AZURE_RENAMED if "Azure" in name else {})
     settings = {renamed.get(key, key): value for key, value in saved.items() if key in renamed}
     settings |= {k: v for k, v in saved.items() if k not in renamed and (v is not None or k not in settings)}
@@ -64,6 +66,8 @@ def _with_model_kwargs(cls: Any, settings: dict[str, Any]) -> dict[str, Any]:
         known["model_kwargs"] = unknown
     if isinstance(known.get("request_timeout"), list):
         known["request_timeout"] = tuple(known["request_timeout"])
+    if known.get("model_name", "") is None:
+        del known["model_name"]  # A deployment at Azure needs none.
     if not known.get("streaming"):
         known.pop("streaming", None)  # To 1.x an explicit False means "never stream".
     return known

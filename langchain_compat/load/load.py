@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from langchain_compat import _seam
-from langchain_compat._seam import is_lc_node, parse_saved_json, saved_id_of
-from langchain_compat.load.builder import SavedBuilder, no_saved_jinja2
+from langchain_compat._seam import is_lc_node, no_saved_jinja2, parse_saved_json, saved_id_of
+from langchain_compat.load.builder import SavedBuilder
 from langchain_compat.load.classes import UnavailableClassError, class_for_id
 from langchain_compat.load.loading import warn_of_notes
 from langchain_compat.load.parts import MissingPart
@@ -73,11 +73,7 @@ class Reviver:
         return self.build(SavedSource(value)) if "lc" in value else value
 
     def build(self, source: SavedSource) -> Any:
-        builder = SavedBuilder(source, **self._options)
-        value = builder.run()
-        if builder.notes:
-            warn_of_notes(builder.notes)
-        return value
+        return _built(SavedBuilder(source, **self._options))
 
     def _find_class(self, serial_id: _Id) -> type:
         if self._listed and serial_id in self._listed:
@@ -100,6 +96,13 @@ class Reviver:
         return None
 
 
+def _built(builder: SavedBuilder) -> Any:
+    value = builder.run()
+    if builder.notes:
+        warn_of_notes(builder.notes)
+    return value
+
+
 def _nothing(part: MissingPart) -> Any:
     return None if is_lc_node(part.saved, "not_implemented") else NotImplemented
 
@@ -118,4 +121,6 @@ def loads(
 ) -> Any:
     """Build what `dumps` wrote, in any release of Python's LangChain or JavaScript's. `Reviver` lists the options."""
     source = SavedSource(parse_saved_json(text), None, text if isinstance(text, str) else "")
-    return Reviver(secrets_map, init_validator=init_validator, **options).build(source)
+    if options:
+        return Reviver(secrets_map, init_validator=init_validator, **options).build(source)
+    return _built(SavedBuilder(source, secrets_map=secrets_map or {}, init_validator=init_validator))

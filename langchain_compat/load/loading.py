@@ -18,8 +18,8 @@ _OPTIONS = ("parts", "supply", "secrets_map", "init_validator")
 def load_chain(path: _Path, **kwargs: Any) -> Any:
     """Load a chain from JSON or YAML.
 
-    Keywords give what no file holds (`retriever`, `vectorstore`, `embeddings`, `requests_wrapper`), and `memory` and
-    `verbose` replace the file's. `parts`, `supply` and `secrets_map` are as for `revive`.
+    Keywords give what no file holds (`retriever`, `vectorstore`, `embeddings`, `requests_wrapper`), and `memory`,
+    `verbose` and `limit_to_domains` replace the file's. `revive` explains `parts`, `supply` and `secrets_map`.
     """
     return _load("chain", read_saved(path), kwargs)
 
@@ -58,7 +58,9 @@ def load_agent_from_config(config: Mapping[str, Any], llm: Any = None, tools: An
 def _load(kind: str, source: SavedSource, kwargs: dict[str, Any]) -> Any:
     options = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
     options["secrets_map"] = options.get("secrets_map") or {}
-    replaced = {"chain": {"memory", "verbose"}, "agent": kwargs.keys() - {"llm", "tools"}}.get(kind, ())
+    replaced = {"chain": {"memory", "verbose", "limit_to_domains"}, "agent": kwargs.keys() - {"llm", "tools"}}.get(
+        kind, ()
+    )
     overrides = {name: value for name, value in kwargs.items() if name in replaced}
     keywords = {name: value for name, value in kwargs.items() if value is not None}
     builder = SavedBuilder(source, keywords=keywords, overrides=overrides, **options)

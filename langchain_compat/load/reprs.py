@@ -6,11 +6,14 @@ The text is parsed and never evaluated. The result is an `lc` node, which is the
 from __future__ import annotations
 
 import ast
+import re
 import warnings
+from operator import itemgetter
 from typing import Any
 
-from langchain_compat._seam import LC_ESCAPE
+from langchain_compat._seam import GETTER_REPR, LC_ESCAPE
 from langchain_compat_mapping import paths
+from langchain_compat_mapping.saved_drift import RENAMED_CLASSES
 from langchain_compat_mapping.saved_types import PLAIN_DATA_CLASSES
 
 _LONGEST_REPR = 200_000
@@ -19,7 +22,7 @@ _LONGEST_REPR = 200_000
 def recovered_node(node: dict[str, Any], serial_id: tuple[str, ...]) -> dict[str, Any] | None:
     """Return a constructor node for a `not_implemented` one, if all of the object's state is there to read."""
     name, text, state = serial_id[-1], node.get("repr"), node.get("state")
-    if serial_id[0] not in paths.PACKAGES or name not in PLAIN_DATA_CLASSES:
+    if serial_id[0] not in paths.PACKAGES or RENAMED_CLASSES.get(name, name) not in PLAIN_DATA_CLASSES:
         return None
     if isinstance(state, dict) and isinstance(state.get("__dict__"), dict):
         return _constructor(name, state["__dict__"])
@@ -33,19 +36,25 @@ def recovered_node(node: dict[str, Any], serial_id: tuple[str, ...]) -> dict[str
         return None
 
 
+def recovered_getter(text: str) -> Any:
+    """Return the `itemgetter` that a `RunnableLambda` showed: the one function whose repr is all of it."""
+    found = re.fullmatch(GETTER_REPR, text)
+    return itemgetter(*re.findall(r"'([^']*)'", found[1])) if found else None
+
+
 def _constructor(name: str, kwargs: dict[Any, Any]) -> dict[str, Any]:
     return {"lc": 1, "type": "constructor", "id": ["langchain", name], "kwargs": kwargs}
 
 
 def _data(tree: ast.expr) -> Any:
     if isinstance(tree, ast.Call):
-        name = getattr(tree.func, "id", None)
-        if name not in PLAIN_DATA_CLASSES or tree.args:
+        name = getattr(tree.func, "id", "")
+        if RENAMED_CLASSES.get(name, name) not in PLAIN_DATA_CLASSES or tree.args:
             raise ValueError(name)
         return _constructor(name, {keyword.arg: _data(keyword.value) for keyword in tree.keywords})
     if isinstance(tree, ast.List):
         return [_data(item) for item in tree.elts]
     value = ast.literal_eval(tree)
-    if "Ellipsis" in repr(value) and any(getattr(part, "value", None) is ... for part in ast.walk(tree)):
+    if any(getattr(part, "value", None) is ... for part in ast.walk(tree)):
         raise ValueError("The repr was shortened.")
     return {LC_ESCAPE: value} if isinstance(value, dict) and value else value

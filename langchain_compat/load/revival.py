@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from langchain_compat import _seam
-from langchain_compat._seam import LOOPBACK_HOSTS, REGISTERED_TYPES, SavedFileError, saved_kind_of
+from langchain_compat._seam import LOOPBACK_HOSTS, SavedFileError, saved_kind_of
 from langchain_compat.load.builder import SavedBuilder
+from langchain_compat.load.classes import kind_of_type
 from langchain_compat.load.parts import MissingPart
 from langchain_compat.load.source import SavedSource, read_saved
 from langchain_compat_mapping.saved_drift import SHAPES
-from langchain_compat_mapping.saved_types import SAVED_TYPES
 
 
 class Revived(NamedTuple):
@@ -72,8 +72,8 @@ def detect_format(data: Any) -> tuple[str, str | None] | None:
     """Return the format of parsed data and, for `type`, its kind. None means that LangChain did not write it."""
     if isinstance(data, dict) and "lc" not in data:
         if isinstance(name := data.get("_type"), str):
-            known = (kind for kind, types in SAVED_TYPES.items() if name in types or (kind, name) in REGISTERED_TYPES)
-            return "type", next(known, "chain" if "verbose" in data else "prompt" if "template" in data else "llm")
+            guess = "chain" if "verbose" in data else "prompt" if "template" in data else "llm"
+            return "type", kind_of_type(name) or guess
         for kind in ("prompt", "chain"):
             marked = "input_variables" in data or "verbose" in data
             if marked and any(keys <= data.keys() for keys, _ in SHAPES[kind]):

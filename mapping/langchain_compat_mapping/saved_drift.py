@@ -15,6 +15,7 @@ SLOTS = {
     "messages": "message",
     "selector": "example_selector",
     "tools": "tools",
+    **dict.fromkeys(["first", "middle", "last", "bound"], "runnable"),
 }
 """What a field holds, by the last word of its name. A `_type` means something only within its kind."""
 
@@ -29,7 +30,10 @@ SHAPES = {
     "chain": (
         ({"chains", "strip_outputs"}, "SimpleSequentialChain"),
         ({"chains", "input_variables"}, "SequentialChain"),
+        ({"first", "middle", "last"}, "RunnableSequence"),
+        ({"llm", "prompt", "return_final_only"}, "LLMChain"),  # 0.3 wrote no `_type` below the top.
     ),
+    "llm": (({"bound", "kwargs"}, "RunnableBinding"),),
     "message": (
         ({"variable_name"}, "MessagesPlaceholder"),
         ({"prompt", "role"}, "ChatMessagePromptTemplate"),
@@ -68,7 +72,7 @@ OBSOLETE_FIELDS = frozenset(["is_chunk", "example", "return_values", "lc_kwargs"
 REBUILT_FIELDS = frozenset(
     """
     input_types input_type custom_input_type custom_output_type client async_client root_client root_async_client
-    bash_process encoding_matcher example_text_lengths
+    bash_process code_validations encoding_matcher example_text_lengths
     """.split()
 )
 """Fields whose unsaved values are type hints, or objects that the class makes for itself."""
@@ -142,6 +146,9 @@ OPENAI_SECRETS = {
     "openai_api_key": ("AZURE_OPENAI_API_KEY", "OPENAI_API_KEY"),
     "azure_ad_token": ("AZURE_OPENAI_AD_TOKEN",),
 }
+
+OLD_COMPLETION_MODEL = "text-davinci-003"
+"""The model of an `OpenAI` that was given none, in all but the last releases that wrote only what was given."""
 
 OLD_CHAT_TEMPERATURE = 0.7
 """What a chat model sent when it was given none, until langchain-openai 0.3."""

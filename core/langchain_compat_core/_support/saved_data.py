@@ -11,8 +11,10 @@ MAX_SAVED_DEPTH = 200
 MAX_ALIASED_VALUES = 100_000
 MAX_SIDE_FILES = 200
 
+_TEXT = frozenset([str])
 LC_ESCAPE = "__lc_escaped__"
 SAVED_SYNTAXES = {".json": "JSON", ".yaml": "YAML", ".yml": "YAML"}
+GETTER_REPR = r"RunnableLambda\(itemgetter\(('[^'\\]*'(?:, '[^'\\]*')*)\)\)"
 TOO_DEEP = f"the data is nested past the depth limit of {MAX_SAVED_DEPTH} levels."
 
 
@@ -74,6 +76,6 @@ def is_lc_node(value: Any, kind: str) -> bool:
 
 def lc_id_of(node: dict[str, Any]) -> tuple[str, ...]:
     words = node["id"]
-    if isinstance(words, (list, tuple)) and set(map(type, words)) == {str}:
+    if type(words) in (list, tuple) and words and _TEXT.issuperset(map(type, words)):
         return tuple(words)
     raise ValueError("the id of an object must be a list of names.")

@@ -47,26 +47,30 @@ def saved_type_of(subject: Any, *, inherited: bool = True) -> str | None:
     return found if isinstance(found, str) else None
 
 
-@lru_cache(maxsize=512)
 def saved_id_of(cls: Any) -> tuple[str, ...]:
     """Return the `lc` id: the class's own if it opted in, or else the module where LangChain last had it."""
+    return _id_of(cls)
+
+
+@lru_cache(maxsize=512)
+def _id_of(cls: Any) -> tuple[str, ...]:
     name = cls.__name__.partition("[")[0]
     opted_in = hasattr(cls, "is_lc_serializable") and cls.is_lc_serializable()
     if opted_in and not cls.lc_id()[0].startswith(paths.LEGACY):
         return tuple(cls.lc_id())
     module = cls.__module__
     if is_library_class(cls) and (symbols := paths.symbols_named(name)):
-        module = max(symbols, key=lambda symbol: paths.nearness(symbol.origin, cls.__module__)).origin
+        module = max(symbols, key=lambda one: (paths.nearness(one.origin, module), "_core" in one.origin)).origin
     return (*module.split("."), name)
 
 
-def is_loadable(cls: type) -> bool:
+def is_loadable(cls: Any) -> bool:
     """Whether the legacy loader would build this very class from its id."""
     return REGISTERED_IDS.get(saved_id_of(cls)) is cls or _is_in_tables(cls)
 
 
 @lru_cache(maxsize=512)
-def _is_in_tables(cls: type) -> bool:
+def _is_in_tables(cls: Any) -> bool:
     from langchain_compat_mapping.serializable import SERIALIZABLE_MAPPING
 
     serial_id = saved_id_of(cls)

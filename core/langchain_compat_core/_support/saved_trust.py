@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,7 +18,8 @@ _SECRET = (
 )
 _ADDRESS = r"(^|[_-])(url|uri|base|endpoint|host|proxy|proxies|server|address|forwarded)$|^base_?path$"
 _TEMPLATE_FIELDS = frozenset(["template", "prefix", "suffix", "messages", "prompt", "example_prompt"])
-_CALL_SETTINGS = {"RunnableBinding": "kwargs", "RunnableBindingBase": "kwargs", "RunnableRetry": "kwargs"}
+_CONTAINERS = frozenset([dict, list, tuple])
+_TEXT_HOLDERS = _CONTAINERS | {str}
 _CALL_ROUTING = ("api_base", "base_url", "headers", "extra_headers", "endpoint_url")
 _OPT_INS = ("allow_dangerous", "trust_remote_code", "allow_download")
 _OPENAI = "https://api.openai.com"
@@ -35,61 +36,74 @@ def names_an_address(name: object) -> bool:
     return isinstance(name, str) and re.search(_ADDRESS, name.lower()) is not None
 
 
-def refuse_saved_jinja2(kwargs: Mapping[str, Any]) -> None:
+def no_saved_jinja2(serial_id: tuple[str, ...], kwargs: Mapping[str, Any]) -> None:
     """Refuse a Jinja2 template, here or in a prompt that is still plain data, unless the setting allows them."""
     if kwargs.get("template_format") == "jinja2" and not setting("allow_jinja2"):
         raise ValueError(
             "Jinja2 templates are not allowed in saved files. If you trust this one, "
             "set LANGCHAIN_COMPAT_ALLOW_JINJA2=1, or pass init_validator=None."
         )
-    for name in _TEMPLATE_FIELDS.intersection(kwargs):
-        value = kwargs[name]
-        for item in value if type(value) is list else (value,):
-            if type(item) is dict:
-                refuse_saved_jinja2(item)
+    for name, value in kwargs.items():
+        if name in _TEMPLATE_FIELDS and type(value) in _CONTAINERS:
+            for item in (value,) if type(value) is dict else value:
+                if type(item) in _CONTAINERS:
+                    no_saved_jinja2(serial_id, item if type(item) is dict else {name: item})
 
 
-def check_saved_templates(kwargs: Mapping[str, Any], language: str = "f-string") -> None:
-    """Apply the limits on templates to each text that a prompt class would make one of."""
-    language = kwargs.get("template_format") or language
-    for name in _TEMPLATE_FIELDS.intersection(kwargs):
-        _check_texts(kwargs[name], language)
+@lru_cache(maxsize=512)
+def saved_check_for(cls: Any) -> Callable[[type, Mapping[str, Any], Container[str]], None] | None:
+    """Return the check that a class's saved arguments must pass, if any. It raises ValueError.
+
+    It takes the class, the arguments, and the secrets among them that the loader itself read from the environment.
+    """
+    fields = getattr(cls, "model_fields", {})
+    if hasattr(cls, "_llm_type") or _secret_fields(cls):
+        return _check_client
+    if cls.__name__ == "RunnableConfigurableFields":
+        return _check_configurable
+    if "llm_kwargs" in fields or ("bound" in fields and "kwargs" in fields):
+        return _check_call_settings
+    return _check_templates if hasattr(cls, "format") or hasattr(cls, "format_messages") else None
+
+
+def _check_templates(cls: type, kwargs: Mapping[str, Any], _: object) -> None:
+    language = kwargs.get("template_format") or "f-string"
+    for name, value in kwargs.items():
+        if name in _TEMPLATE_FIELDS and type(value) in _TEXT_HOLDERS:
+            _check_texts(value, language)
+
+
+_check_f_string = lru_cache(maxsize=1024)(check_untrusted_template)
 
 
 def _check_texts(value: Any, language: str) -> None:
-    if isinstance(value, str):
-        check_untrusted_template(value, language)
-    elif type(value) is dict:
-        for item in value.values():
-            _check_texts(item, value.get("template_format") or language)
-    elif type(value) in (list, tuple):
-        for item in value:
+    if type(value) is str:
+        (_check_f_string if language == "f-string" else check_untrusted_template)(value, language)
+        return
+    if type(value) is dict:
+        language, value = value.get("template_format") or language, value.values()
+    for item in value:
+        if type(item) in _TEXT_HOLDERS:
             _check_texts(item, language)
 
 
-def check_saved_arguments(cls: type, kwargs: Mapping[str, Any], from_environment: Container[str] = ()) -> None:
-    """Raise ValueError if these arguments would let a file reach beyond its own data.
+def _check_client(cls: Any, kwargs: Mapping[str, Any], from_environment: Container[str]) -> None:
+    _refuse_opt_ins(kwargs)
+    if _uses_ambient_key(cls, kwargs, from_environment):
+        _check_addresses(cls.__name__, kwargs)
 
-    `from_environment` holds the secrets that the loader itself read from there.
-    """
-    name = cls.__name__
-    if "Prompt" in name and "PromptValue" not in name and "PromptLayer" not in name:
-        check_saved_templates(kwargs)
-    elif name == "RunnableConfigurableFields":
-        _check_configurable(kwargs.get("fields"))
-    elif field := _CALL_SETTINGS.get(name) or ("llm_kwargs" in kwargs and "llm_kwargs"):
-        if isinstance(settings := kwargs.get(field), dict):
+
+def _check_call_settings(cls: type, kwargs: Mapping[str, Any], _: object) -> None:
+    for settings in (kwargs.get("kwargs"), kwargs.get("llm_kwargs")):
+        if isinstance(settings, dict):
             _check_addresses("OpenAI", {key: settings[key] for key in _CALL_ROUTING if key in settings})
-    elif hasattr(cls, "_llm_type") or _secret_fields(cls):
-        _refuse_opt_ins(kwargs)
-        if _uses_ambient_key(cls, kwargs, from_environment):
-            _check_addresses(name, kwargs)
 
 
-def _check_configurable(fields: Any) -> None:
+def _check_configurable(cls: type, kwargs: Mapping[str, Any], _: object) -> None:
     # A file can hold the values too, and they would reach the class unchecked.
+    fields = kwargs.get("fields")
     for name in fields if isinstance(fields, dict) else ():
-        guarded = name in _TEMPLATE_FIELDS or name in ("template_format", "model_kwargs", "default_headers", "kwargs")
+        guarded = name in _TEMPLATE_FIELDS or name == "template_format" or str(name).endswith(("kwargs", "headers"))
         if guarded or names_an_address(name) or names_a_secret(name):
             raise ValueError(f"a file may not make {name} configurable; call configurable_fields after loading.")
 
@@ -103,12 +117,12 @@ def _refuse_opt_ins(settings: Mapping[Any, Any]) -> None:
 
 
 @lru_cache(maxsize=256)
-def _secret_fields(cls: type) -> tuple[tuple[str, str], ...]:
+def _secret_fields(cls: Any) -> tuple[tuple[str, str], ...]:
     fields = getattr(cls, "model_fields", {})
     return tuple((name, field.alias or name) for name, field in fields.items() if names_a_secret(name))
 
 
-def _uses_ambient_key(cls: type, kwargs: Mapping[str, Any], from_environment: Container[str]) -> bool:
+def _uses_ambient_key(cls: Any, kwargs: Mapping[str, Any], from_environment: Container[str]) -> bool:
     """Whether the client could send a credential that came neither from the caller nor from the file."""
     extra = kwargs.get("model_kwargs")
     for spellings in _secret_fields(cls):

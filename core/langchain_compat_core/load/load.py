@@ -16,7 +16,7 @@ from langchain_compat_core._support.saved_data import (
     lc_id_of,
     parse_saved_json,
 )
-from langchain_compat_core._support.saved_trust import check_saved_arguments, refuse_saved_jinja2
+from langchain_compat_core._support.saved_trust import no_saved_jinja2, saved_check_for
 from langchain_compat_core.load.serializable import Serializable
 from langchain_compat_mapping.saved_types import LOCAL_MODELS, MESSAGE_CLASSES
 from langchain_compat_mapping.serializable import SERIALIZABLE_MAPPING
@@ -33,7 +33,7 @@ DISALLOW_LOAD_FROM_PATH = ["langchain_community", "langchain"]
 
 def default_init_validator(class_path: _Id, kwargs: dict[str, Any]) -> None:
     """Refuse Jinja2 templates, unless `LANGCHAIN_COMPAT_ALLOW_JINJA2` is set."""
-    refuse_saved_jinja2(kwargs)
+    no_saved_jinja2(class_path, kwargs)
 
 
 class Reviver:
@@ -106,9 +106,10 @@ class Reviver:
             raise ValueError(f"the kwargs of {serial_id[-1]} must be an object.")
         if self.init_validator is not None:
             self.init_validator(serial_id, kwargs)
-        cls = self._listed.get(serial_id) or self._imported(serial_id)
-        check_saved_arguments(cls, kwargs, self._from_environment)
+        cls: Any = self._listed.get(serial_id) or self._imported(serial_id)
         try:
+            if check := saved_check_for(cls):
+                check(cls, kwargs, self._from_environment)
             return cls(**kwargs)
         except (TypeError, LookupError, AttributeError) as error:
             raise ValueError(f"these are not the arguments of {cls.__name__}: {error}") from error

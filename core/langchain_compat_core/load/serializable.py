@@ -69,18 +69,23 @@ class Serializable(CompatModel, ABC):
     def to_json(self) -> SerializedConstructor | SerializedNotImplemented:
         if not self.is_lc_serializable():
             return self.to_json_not_implemented()
-        plan = _plan_for(type(self))
-        kwargs = {
-            name: value
-            for name, value in self.__dict__.items()
-            if name in plan.written and _worth_writing(value, plan.written[name])
-        }
+        plan = type(self).__dict__.get("__lc_plan__") or _plan_for(type(self))
+        kwargs, empties = {}, plan.empties
+        for name, value in self.__dict__.items():
+            empty = empties.get(name, value)
+            if value is empty:
+                continue
+            if type(value) in _SIZED:
+                if value or value != empty:
+                    kwargs[name] = value
+            elif _worth_writing(value, plan.written[name]):
+                kwargs[name] = value
         for attributes in plan.attributes:
             kwargs.update(attributes.__get__(self))
         for secrets in plan.secrets:
             for path, secret_id in secrets.__get__(self).items():
                 self._hide(kwargs, path, secret_id)
-        return {"lc": 1, "type": "constructor", "id": self.lc_id(), "kwargs": kwargs}
+        return {"lc": 1, "type": "constructor", "id": [*plan.serial_id], "kwargs": kwargs}
 
     def to_json_not_implemented(self) -> SerializedNotImplemented:
         return to_json_not_implemented(self)
@@ -112,28 +117,41 @@ class Serializable(CompatModel, ABC):
 class _Plan(NamedTuple):
     """What `to_json` needs to know of a class. A subclass adds to the secrets and attributes of its bases."""
 
+    serial_id: list[str]
     written: dict[str, FieldInfo]
+    empties: dict[str, Any]
+    """For each written field, the empty value that goes without saying, if it has one."""
     attributes: list[property]
     secrets: list[property]
 
 
 def _plan_for(cls: type[Serializable]) -> _Plan:
-    plan: _Plan | None = cls.__dict__.get("__lc_plan__")
-    if plan is not None:
-        return plan
     for name in ("lc_namespace", "lc_serializable"):
         if hasattr(cls, name):
             raise ValueError(
                 f"Class {cls} has a deprecated attribute {name}. Please use the corresponding classmethod instead."
             )
     bases = [vars(base) for base in reversed(cls.__mro__) if base is not Serializable]
+    written = {name: field for name, field in cls.model_fields.items() if not field.exclude}
     plan = _Plan(
-        written={name: field for name, field in cls.model_fields.items() if not field.exclude},
+        serial_id=cls.lc_id(),
+        written=written,
+        empties={name: _empty_default(field) for name, field in written.items()},
         attributes=[base["lc_attributes"] for base in bases if "lc_attributes" in base],
         secrets=[base["lc_secrets"] for base in bases if "lc_secrets" in base],
     )
     cls.__lc_plan__ = plan  # type: ignore[attr-defined]
     return plan
+
+
+_SIZED = frozenset([str, list, dict])
+_NO_EMPTY = object()
+
+
+def _empty_default(field: FieldInfo) -> Any:
+    factory: Any = field.default_factory
+    default = factory() if factory in (dict, list) else field.default
+    return default if default is None or (type(default) in (*_SIZED, bool) and not default) else _NO_EMPTY
 
 
 def _worth_writing(value: Any, field: FieldInfo) -> bool:

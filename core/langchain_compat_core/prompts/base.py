@@ -176,8 +176,6 @@ class BasePromptTemplate(RunnableSerializable[dict[str, Any], PromptValue], Gene
         """Write this prompt as JSON or YAML, for `load_prompt`."""
         from langchain_compat_core._support.saving import save_to_file
 
-        if self.partial_variables:
-            raise ValueError("Cannot save prompt with partial variables.")
         save_to_file(self, file_path)
 
 

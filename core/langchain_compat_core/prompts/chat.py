@@ -328,9 +328,6 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
     def pretty_repr(self, html: bool = False) -> str:
         return "\n\n".join(entry.pretty_repr(html=html) for entry in self.messages)
 
-    def save(self, file_path: Path | str) -> None:
-        raise NotImplementedError("A chat prompt has no `_type` file format; write it with `dumps` instead.")
-
 
 _ROLES: dict[str, type[_StringImageMessagePromptTemplate]] = {
     "human": HumanMessagePromptTemplate,

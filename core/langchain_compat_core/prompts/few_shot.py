@@ -24,7 +24,7 @@ from langchain_compat_core.prompts.string import (
 )
 
 if TYPE_CHECKING:
-    from pathlib import Path
+    pass
 
 _NO_EXAMPLES = "One of 'examples' and 'example_selector' should be provided"
 
@@ -91,11 +91,6 @@ class _FewShotText(_FewShotPromptTemplateMixin, StringPromptTemplate):
         elif self.template_format == "mustache":
             check_untrusted_template(template, "mustache")
         return DEFAULT_FORMATTER_MAPPING[self.template_format](template, **values)
-
-    def save(self, file_path: Path | str) -> None:
-        if self.example_selector:
-            raise ValueError("Saving an example selector is not currently supported")
-        super().save(file_path)
 
 
 class FewShotPromptTemplate(_FewShotText):
