@@ -90,6 +90,13 @@ class BaseRunManager(CallbackScope, RunManagerMixin):
             self._ids.append(new_run_id())
         return self._ids[0]
 
+    @run_id.setter
+    def run_id(self, value: UUID) -> None:
+        self._ids = [value]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_ids": [self.run_id]}  # A copy must not make an id of its own later.
+
     def _place(self) -> dict[str, Any]:
         return {"run_id": self.run_id, "parent_run_id": self.parent_run_id, "tags": self.tags}
 

@@ -107,6 +107,9 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         stop: list[str] | None = None,
         **kwargs: Any,
     ) -> LanguageModelOutputVar:
+        if type(self).invoke is not BaseLanguageModel.invoke and not hasattr(self, "_generate"):
+            # A direct subclass, written for a release in which `invoke` was abstract here.
+            return await super().ainvoke(input, config, **(kwargs if stop is None else {**kwargs, "stop": stop}))
         return self._first_answer(await self._prompt_with(self.agenerate_prompt, input, config, stop, kwargs))
 
     def _prompt_with(
@@ -148,6 +151,10 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
     @property
     def _identifying_params(self) -> Mapping[str, Any]:
         return self.lc_attributes
+
+    @property
+    def _serialized(self) -> Any:
+        return serialized_form(self)
 
     def asdict(self) -> builtins.dict[str, Any]:
         """Return the model's settings and its `_type`."""

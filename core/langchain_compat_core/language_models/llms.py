@@ -76,7 +76,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
         run_manager: AsyncCallbackManagerForLLMRun | None = None,
         **kwargs: Any,
     ) -> AsyncIterator[GenerationChunk]:
-        return iterate_in_thread(iter(call_model(self._stream, prompt, stop, sync_run(run_manager), kwargs)))
+        return iterate_in_thread(iter(self._stream(prompt, stop=stop, run_manager=sync_run(run_manager), **kwargs)))
 
     @property
     def OutputType(self) -> type[str]:
@@ -229,9 +229,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
         [run] = await io.wait(self._start_runs(io, [prompt], stop, kwargs, run_labels(ensure_config(config))))
         kept: list[GenerationChunk] = []
         try:
-            async with aclosing(
-                io.iterate(call_model(io.method(self, "_stream"), prompt, stop, run, kwargs))
-            ) as chunks:
+            async with aclosing(io.stream(self, "_stream", prompt, stop=stop, run_manager=run, **kwargs)) as chunks:
                 async for chunk in chunks:
                     if run.handlers or not kept:
                         kept.append(chunk)

@@ -54,10 +54,10 @@ async def test_group_reports_to_the_given_manager_and_records_a_failure():
     assert seen == [("sync", 1, True), ("async", 1, False)]
 
 
-async def test_filtered_events_keep_their_own_input():
+async def test_the_first_filtered_event_shows_the_input_of_the_call():
     chain = RunnableLambda(lambda n: n - 5) | STEP
     events = [event async for event in chain.astream_events(5, include_names=["abs"])]
-    assert [event["data"] for event in events] == [{}, {"chunk": 0}, {"input": 0, "output": 0}]
+    assert [event["data"] for event in events] == [{"input": 5}, {"chunk": 0}, {"output": 0}]
 
 
 async def test_unknown_event_version_is_refused():
