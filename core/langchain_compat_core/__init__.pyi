@@ -3,3 +3,4 @@
 # fmt: off
 from langchain_compat_core._api.beta_decorator import surface_langchain_beta_warnings as surface_langchain_beta_warnings
 from langchain_compat_core._api.deprecation import surface_langchain_deprecation_warnings as surface_langchain_deprecation_warnings
+from langchain_compat_core.version import VERSION as VERSION

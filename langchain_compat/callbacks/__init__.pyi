@@ -2,6 +2,7 @@
 # ruff: noqa
 # fmt: off
 from langchain_compat.callbacks.final_answer import FinalStreamingStdOutCallbackHandler as FinalStreamingStdOutCallbackHandler
+from langchain_compat.callbacks.human import HumanApprovalCallbackHandler as HumanApprovalCallbackHandler
 from langchain_compat.callbacks.manager import get_openai_callback as get_openai_callback
 from langchain_compat.callbacks.openai_info import OpenAICallbackHandler as OpenAICallbackHandler
 from langchain_compat.callbacks.streaming_aiter import AsyncIteratorCallbackHandler as AsyncIteratorCallbackHandler
@@ -10,3 +11,4 @@ from langchain_compat_core.callbacks.manager import CallbackManager as CallbackM
 from langchain_compat_core.callbacks.stdout import StdOutCallbackHandler as StdOutCallbackHandler
 from langchain_compat_core.callbacks.streaming_stdout import StreamingStdOutCallbackHandler as StreamingStdOutCallbackHandler
 from langchain_compat_core.tracers.run_collector import collect_runs as collect_runs
+from langchain_compat_core.tracers.untraced import tracing_v2_enabled as tracing_v2_enabled

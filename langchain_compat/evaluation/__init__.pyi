@@ -4,6 +4,10 @@
 from langchain_compat.evaluation.criteria import Criteria as Criteria
 from langchain_compat.evaluation.criteria import CriteriaEvalChain as CriteriaEvalChain
 from langchain_compat.evaluation.criteria import LabeledCriteriaEvalChain as LabeledCriteriaEvalChain
+from langchain_compat.evaluation.judges import LabeledPairwiseStringEvalChain as LabeledPairwiseStringEvalChain
+from langchain_compat.evaluation.judges import LabeledScoreStringEvalChain as LabeledScoreStringEvalChain
+from langchain_compat.evaluation.judges import PairwiseStringEvalChain as PairwiseStringEvalChain
+from langchain_compat.evaluation.judges import ScoreStringEvalChain as ScoreStringEvalChain
 from langchain_compat.evaluation.loading import EvaluatorType as EvaluatorType
 from langchain_compat.evaluation.loading import load_evaluator as load_evaluator
 from langchain_compat.evaluation.loading import load_evaluators as load_evaluators

@@ -10,3 +10,5 @@ from langchain_compat_core._api.deprecation import deprecated as deprecated
 from langchain_compat_core._api.deprecation import suppress_langchain_deprecation_warning as suppress_langchain_deprecation_warning
 from langchain_compat_core._api.deprecation import surface_langchain_deprecation_warnings as surface_langchain_deprecation_warnings
 from langchain_compat_core._api.deprecation import warn_deprecated as warn_deprecated
+from langchain_compat_core._api.path import as_import_path as as_import_path
+from langchain_compat_core._api.path import get_relative_path as get_relative_path

@@ -16,3 +16,6 @@ from langchain_compat_core.language_models.fake_chat_models import GenericFakeCh
 from langchain_compat_core.language_models.fake_chat_models import ParrotFakeChatModel as ParrotFakeChatModel
 from langchain_compat_core.language_models.llms import BaseLLM as BaseLLM
 from langchain_compat_core.language_models.llms import LLM as LLM
+from langchain_compat_core.language_models.model_profile import ModelProfile as ModelProfile
+from langchain_compat_core.language_models.model_profile import ModelProfileRegistry as ModelProfileRegistry
+from langchain_compat_core.messages.block_translators.openai_data import is_openai_data_block as is_openai_data_block

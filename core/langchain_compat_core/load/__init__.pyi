@@ -3,4 +3,7 @@
 # fmt: off
 from langchain_compat_core.load.dump import dumpd as dumpd
 from langchain_compat_core.load.dump import dumps as dumps
+from langchain_compat_core.load.load import InitValidator as InitValidator
+from langchain_compat_core.load.load import load as load
+from langchain_compat_core.load.load import loads as loads
 from langchain_compat_core.load.serializable import Serializable as Serializable

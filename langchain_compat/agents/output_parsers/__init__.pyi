@@ -7,3 +7,4 @@ from langchain_compat.agents.output_parsers.plain_text import ReActSingleInputOu
 from langchain_compat.agents.output_parsers.plain_text import SelfAskOutputParser as SelfAskOutputParser
 from langchain_compat.agents.output_parsers.tools import OpenAIFunctionsAgentOutputParser as OpenAIFunctionsAgentOutputParser
 from langchain_compat.agents.output_parsers.tools import ToolsAgentOutputParser as ToolsAgentOutputParser
+from langchain_compat.agents.output_parsers.xml import XMLAgentOutputParser as XMLAgentOutputParser
