@@ -1,8 +1,13 @@
-"""`pytest --langchain-compat` runs an old test suite under the hook. Without the flag, this plugin changes nothing."""
+"""`pytest --langchain-compat` runs an old test suite under the hook, and the `check_saved` fixture checks saved files.
+
+Unless a suite asks for one of these, this plugin changes nothing.
+"""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from functools import partial
 
 import pytest
 
@@ -27,3 +32,13 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     except (ImportError, SettingError) as error:
         raise pytest.UsageError(f"--langchain-compat: {error}") from None
     os.environ.update(hook_environment())
+
+
+@pytest.fixture
+def check_saved(request: pytest.FixtureRequest) -> Callable[[str | os.PathLike[str]], None]:
+    """`check_saved(path)` fails unless a saved file does what its snapshot holds. `--snapshot-update` writes that."""
+    if not hasattr(request.config.option, "update_snapshots"):
+        pytest.fail("check_saved needs the syrupy plugin; run: pip install syrupy", pytrace=False)
+    from langchain_compat.checking.snapshots import BaselineExtension, assert_unchanged
+
+    return partial(assert_unchanged, request.getfixturevalue("snapshot").use_extension(BaselineExtension))

@@ -1,0 +1,1 @@
+"""Running saved files on the stand-in model, and comparing what they do with a baseline."""

@@ -1,0 +1,1 @@
+"""Writing a revived chain as source for today's LangChain."""
