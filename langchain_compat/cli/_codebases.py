@@ -23,8 +23,7 @@ def read_project(paths: list[str]) -> Project:
     for path in paths:
         if not (os.path.isfile(path) or os.path.isdir(path)):
             raise UsageError(f"{printable(path)}: no such file or folder.")
-    with _without_collection():
-        return Project(list(map(Path, paths)))
+    return Project(list(map(Path, paths)))
 
 
 def show(findings: Iterable[Finding], reporter: Reporter) -> None:
@@ -33,8 +32,8 @@ def show(findings: Iterable[Finding], reporter: Reporter) -> None:
 
 
 @contextlib.contextmanager
-def _without_collection() -> Iterator[None]:
-    """The syntax trees are all kept, so looking for garbage among them would only double the time."""
+def without_collection() -> Iterator[None]:
+    """Syntax trees hold no cycles, and looking for some among a million nodes would double the time."""
     enabled = gc.isenabled()
     gc.disable()
     try:

@@ -9,7 +9,7 @@ import os
 import sys
 
 from langchain_compat._seam import write_atomically
-from langchain_compat.cli._codebases import add_paths, read_project, show
+from langchain_compat.cli._codebases import add_paths, read_project, show, without_collection
 from langchain_compat.cli.errors import FINDINGS, FINE
 from langchain_compat.codebase.cells import split_lines
 from langchain_compat.codebase.findings import Level, in_order
@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--write", action="store_true", help="change the files, instead of showing a diff")
 
 
+@without_collection()
 def main(args: argparse.Namespace) -> int:
     project = read_project(args.paths)
     migration = Migration(project, modern=args.to == "modern")

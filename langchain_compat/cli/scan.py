@@ -7,7 +7,7 @@ import datetime
 import json
 from collections import defaultdict
 
-from langchain_compat.cli._codebases import add_paths, read_project, show
+from langchain_compat.cli._codebases import add_paths, read_project, show, without_collection
 from langchain_compat.cli.errors import FINDINGS, FINE
 from langchain_compat.codebase.findings import Level
 from langchain_compat.codebase.packages import install_command
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text", help="the default is text")
 
 
+@without_collection()
 def main(args: argparse.Namespace) -> int:
     result = survey(read_project(args.paths), datetime.date.today())
     if args.format == "json":

@@ -82,11 +82,11 @@ def retired_models(usage: Usage, today: datetime.date) -> Iterator[Finding]:
                 level = Level.BLOCKER if chosen and gone else Level.WARNING
                 yield usage.finding(node, level, "retired-model", _advice(node.value, today))
     for call in usage.all(ast.Call):
-        if not keywords_of(call).keys() & {"model", "model_name", "engine", "**", *_OTHER_SERVER}:
-            for name in usage.names(call.func):
-                if (model := _DEFAULT_MODELS.get(name.name)) in RETIRED_MODELS and not name.rest:
-                    message = f"{name.name} is given no model, and {_advice(model, today)}"
-                    yield usage.finding(call, Level.WARNING, "retired-model", message)
+        for name in usage.names(call.func):
+            model = None if name.rest else _DEFAULT_MODELS.get(name.name)
+            if model and not keywords_of(call).keys() & {"model", "model_name", "engine", "**", *_OTHER_SERVER}:
+                message = f"{name.name} is given no model, and {_advice(model, today)}"
+                yield usage.finding(call, Level.WARNING, "retired-model", message)
 
 
 def _advice(model: str, today: datetime.date) -> str:

@@ -15,6 +15,7 @@ from langchain_compat.codebase.subclasses import add_keyword
 from langchain_compat.codebase.targets import OPENAI_CLASSES, is_old_openai
 from langchain_compat.codebase.usage import Usage, keywords_of, last_word
 from langchain_compat.hook.locate import Kind
+from langchain_compat_mapping import paths
 
 _CLIENT = """api_key base_url default_headers default_query max_retries model openai_api_base openai_api_key
     openai_organization openai_proxy organization request_timeout tiktoken_model_name timeout """
@@ -89,7 +90,8 @@ def _call_reason(usage: Usage, call: ast.Call, name: str) -> str | None:
 
 def _project_reasons(usage: Usage) -> Iterator[tuple[str, Place, str]]:
     for imported in usage.imports:
-        if imported.name in OPENAI_CLASSES and not imported.module.startswith(("langchain", "openai", "llama_index")):
+        library = is_langchain(imported.module) or paths.package_of(imported.module) in ("openai", "llama_index")
+        if imported.name in OPENAI_CLASSES and not library:
             yield imported.name, usage.place(imported.alias), "another module takes it from the one that imports it"
         for node, name in usage.references(imported) if is_langchain(imported.module) else ():
             parent = usage.parents[node]

@@ -9,7 +9,7 @@ from langchain_compat.codebase.cells import Edit, Located
 from langchain_compat.codebase.findings import Finding, Level
 from langchain_compat.codebase.imported import langchain_imports, named_by, names_in_strings, names_used
 from langchain_compat.codebase.keeping import Keeper, pins
-from langchain_compat.codebase.names import Name, is_installed, is_langchain
+from langchain_compat.codebase.names import PARTNER_PACKAGES, Name, is_installed, is_langchain
 from langchain_compat.codebase.packages import missing_package
 from langchain_compat.codebase.project import Project
 from langchain_compat.codebase.statements import Clause, insert_before, rewrite_import
@@ -20,6 +20,7 @@ from langchain_compat.hook.locate import Kind
 from langchain_compat_mapping import paths
 
 _INSTALL = ("import langchain_compat", "langchain_compat.install()")
+_STRICTER_PARSER = "today's PydanticOutputParser finds JSON inside prose only after langchain_compat.install()"
 
 
 class Migration:
@@ -52,6 +53,10 @@ class Rewrite:
             if obstacle := obstacle_to(name):
                 level = Level.WARNING if usage.is_guarded(node) else Level.BLOCKER
                 self.findings.append(usage.finding(node, level, *obstacle))
+            elif name.name == "PydanticOutputParser" and migration.hosted and not self._needs_hook:
+                self._note(node, "differs", _STRICTER_PARSER)
+            elif str(name) == "langchain.__version__":
+                self._note(node, "differs", "__version__ is now that of langchain-compat")
         if self._needs_hook:
             self._install_hook()
         self.edits = list(dict.fromkeys(self.edits))
@@ -167,7 +172,7 @@ class Rewrite:
         module = str(named_by(imported))
         ours = our_module(module)
         if ours is None:
-            if imported.uses or not self._migration.modern:
+            if imported.uses or not (self._migration.modern and _exists_today(module)):
                 self._keep_hook(imported.alias, f"only names imported one by one can leave {module}")
             return
         names = [name for _, name in self._usage.references(imported)]
@@ -218,6 +223,11 @@ class Rewrite:
             self.edits.insert(0, insert_before(*first, _INSTALL))
 
 
+def _exists_today(module: str) -> bool:
+    symbols = filter(None, (paths.symbol_at(module, name) for name in paths.names_in(module)))
+    return "." not in module or any(symbol.today == module for symbol in symbols)
+
+
 def _must_come_first(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.ImportFrom):
         return statement.module == "__future__"
@@ -226,8 +236,7 @@ def _must_come_first(statement: ast.stmt) -> bool:
 
 def _brings_the_real_core(usage: Usage) -> bool:
     """Every integration package depends on `langchain-core`."""
-    packages = {paths.package_of(it.module) for it in usage.imports if not is_langchain(it.module)}
-    if any(package.startswith(("langchain_", "langgraph")) and package != paths.CORE for package in packages):
+    if any(paths.package_of(imported.module) in (*PARTNER_PACKAGES, "langgraph") for imported in usage.imports):
         return True
     owned = (Kind.INTEGRATION, Kind.NOT_IMPLEMENTED)
     return any(name.kind in owned and name.location.candidates for _, name in names_used(usage))

@@ -10,8 +10,13 @@ from typing import NamedTuple
 
 from langchain_compat.hook.locate import Candidate, Kind, Location, is_known_module, locate, locate_symbol
 from langchain_compat_mapping import paths
+from langchain_compat_mapping.moves import PARTNERS, SUCCESSORS
 
 FAMILY = frozenset({*paths.PACKAGES, paths.LEGACY})
+# A prefix would not do: many programs have a `langchain_helper.py` of their own.
+PARTNER_PACKAGES = {paths.package_of(module) for module in (*PARTNERS, *SUCCESSORS)} | {
+    f"langchain_{name}" for name in "deepseek google_genai groq mistralai postgres redis tavily xai".split()
+}
 CLASSIC = "langchain_classic"
 _SITE = Path(__file__).parents[2]
 _ROOT_ATTRIBUTES = ("debug", "install", "llm_cache", "verbose")
@@ -42,6 +47,10 @@ def is_langchain(dotted: str) -> bool:
     return paths.package_of(dotted) in FAMILY
 
 
+def is_langchain_or_partner(dotted: str) -> bool:
+    return is_langchain(dotted) or paths.package_of(dotted) in PARTNER_PACKAGES
+
+
 def is_module(module: str) -> bool:
     return is_known_module(module) or is_our_file(module)
 
@@ -68,7 +77,7 @@ def is_installed(module: str) -> bool:
 @cache
 def name_in(module: str, name: str) -> Name:
     """What `from module import name` gives. It knows our own modules too, so that migrated code can move again."""
-    location = locate(module.replace(paths.PARTNERS, "langchain_"), name)
+    location = locate(module, name)
     if name.startswith("__") or (paths.listed_as(module) == "langchain" and name in _ROOT_ATTRIBUTES):
         location = Location(Kind.OURS, name, paths.LEGACY)
     elif location.kind is Kind.UNKNOWN and is_our_file(f"{module}.{name}"):

@@ -10,6 +10,7 @@ from pathlib import Path
 from langchain_compat.codebase.discovery import find_files
 from langchain_compat.codebase.findings import Finding
 from langchain_compat.codebase.habits import Habit
+from langchain_compat.codebase.names import is_langchain_or_partner
 from langchain_compat.codebase.old_calls import old_calls
 from langchain_compat.codebase.roles import Role, Roles
 from langchain_compat.codebase.sources import Source, skipped
@@ -30,7 +31,7 @@ class Project:
         self._real_models: dict[str, bool] = {}
         self.uses_langchain = False
         for usage in self.relevant.values():
-            if any(imported.module.startswith("langchain") for imported in usage.imports):
+            if any(is_langchain_or_partner(imported.module) for imported in usage.imports):
                 self.uses_langchain = True
                 self._roles |= Roles(usage, {}).exported()
                 self._real_models |= {

@@ -7,10 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from langchain_compat.codebase.names import Name, resolve
+from langchain_compat.codebase.names import PARTNER_PACKAGES, Name, is_langchain_or_partner, resolve
 from langchain_compat.codebase.usage import Binding, Function, Import, Usage, last_word
 from langchain_compat_mapping import paths
 
@@ -43,9 +43,10 @@ _CLASSES = (
     (re.compile(r"(Chain|QA|AgentExecutor)$"), Role.CHAIN),
 )
 _CHAIN_FACTORIES = re.compile(r"initialize_agent|load_\w*chain|create_(extraction|tagging|openai_fn)_chain\w*")
+_NOT_A_VERB = r"(?!_*(as|build|create|from|get|init|load|make|new|set|setup|with)_)"
 _BY_SPELLING = (
-    (re.compile(r"(^|_)(llm|chat|chat_?model)\d*$|^llm_model$", re.IGNORECASE), Role.MODEL),
-    (re.compile(r"retriever$", re.IGNORECASE), Role.RETRIEVER),
+    (re.compile(rf"{_NOT_A_VERB}((\w*_)?(llm|chat_?model)|chat|llm_model)\d*", re.IGNORECASE), Role.MODEL),
+    (re.compile(rf"{_NOT_A_VERB}\w*retriever", re.IGNORECASE), Role.RETRIEVER),
 )
 _OVERRIDES = re.compile(r"__call__|__new__|a?(invoke|predict\w*|get_relevant_documents)|call_as_llm")
 _DEEPEST = 40
@@ -63,7 +64,7 @@ class Roles:
         self._known: dict[object, Guess | None] = {}
         self._depth = 0
         # Another module's `*` may bind any name again.
-        self._sure = not any(it.name == "*" and not it.module.startswith("langchain") for it in usage.imports)
+        self._sure = not any(it.name == "*" and not is_langchain_or_partner(it.module) for it in usage.imports)
 
     def of(self, node: Binding) -> Guess | None:
         if node not in self._known and self._depth < _DEEPEST:
@@ -114,16 +115,19 @@ class Roles:
             bindings = usage.bindings(node)
             if id(bindings) not in self._known and bindings:
                 self._known[id(bindings)] = None
-                self._known[id(bindings)] = _agreed(map(self.of, bindings))
+                opaque = any(map(_is_opaque, bindings))
+                self._known[id(bindings)] = _agreed(map(self.of, bindings)) or (_spelled(node.id) if opaque else None)
             return self._known[id(bindings)] if bindings else self._foreign(node.id)
         if isinstance(node, ast.Attribute | ast.Subscript):
             word = last_word(node)
             if word not in self._known:
                 self._known[word] = None
                 self._known[word] = _likely(_agreed(map(self.of, self._members.get(word, ()))))
-            return self._known[word] or (None if usage.names(node) else self._foreign(word))
+            # `chat` is also the method of many a vendor's client.
+            stored = word != "chat" or last_word(node.value) == "self"
+            return self._known[word] or (self._foreign(word) if stored and not usage.names(node) else None)
         if isinstance(node, Import):
-            return None if node.module.startswith("langchain") else self._foreign(node.name or "")
+            return None if is_langchain_or_partner(node.module) or not node.name else self._exported(node.name)
         if isinstance(node, ast.arg):
             return self._parameter(node)
         if isinstance(node, ast.IfExp | ast.BoolOp):
@@ -142,8 +146,10 @@ class Roles:
         return _likely(_agreed(map(self.of, items)))
 
     def _foreign(self, word: str) -> Guess | None:
-        role = self._elsewhere.get(word)
-        return Guess(role) if role else _spelled(word)
+        return self._exported(word) or _spelled(word)
+
+    def _exported(self, word: str) -> Guess | None:
+        return Guess(self._elsewhere[word]) if word in self._elsewhere else None
 
     def _parameter(self, parameter: ast.arg) -> Guess | None:
         usage = self._usage
@@ -155,7 +161,7 @@ class Roles:
             called = function.name
             if isinstance(owner, ast.ClassDef):
                 if index == 0:
-                    return _likely(self._made_by_definition(owner))
+                    return _likely(self._made_by_definition(owner)) if parameter.arg == "self" else None
                 index, called = index - 1, owner.name if called == "__init__" else called
             for call in self._calls.get(called, ()):
                 given = [*call.args[index : index + 1], *(it.value for it in call.keywords if it.arg == parameter.arg)]
@@ -210,12 +216,17 @@ class Roles:
         return values
 
 
+@cache
 def _made_by_import(dotted: str) -> Guess | None:
     name = resolve(dotted)
-    if name is None:  # A partner package, which the tables do not describe.
-        package = paths.package_of(dotted)
-        role = role_of_class(package, dotted.rpartition(".")[2]) if package.startswith("langchain_") else None
-        return Guess(role, True) if role else None
+    if name is None:
+        # The tables do not describe partner packages, but most of their classes came from langchain-community.
+        package, last = paths.package_of(dotted), dotted.rpartition(".")[2]
+        if package not in PARTNER_PACKAGES:
+            return None
+        origins = [package, *(symbol.origin for symbol in paths.symbols_named(last) if symbol.kind == "class")]
+        roles = filter(None, (role_of_class(origin, last) for origin in origins))
+        return _agreed(Guess(role, True) for role in roles)
     role = _made_by_name(name)
     return Guess(role, role is not Role.MODEL) if role else None
 
@@ -231,8 +242,16 @@ def _made_by_name(name: Name) -> Role | None:
     )
 
 
+@cache
 def _spelled(word: str) -> Guess | None:
-    return next((Guess(role) for pattern, role in _BY_SPELLING if pattern.search(word)), None)
+    return next((Guess(role) for pattern, role in _BY_SPELLING if pattern.fullmatch(word)), None)
+
+
+def _is_opaque(value: Binding) -> bool:
+    """Whether a value could be anything, unlike a function, a literal or an instance of some other class."""
+    if isinstance(value, ast.Call):
+        return not last_word(value.func)[:1].isupper() and last_word(value.func) != "pipeline"
+    return isinstance(value, ast.Attribute | ast.Subscript | ast.Await)
 
 
 def _agreed(guesses: Iterable[Guess | None]) -> Guess | None:

@@ -17,6 +17,7 @@ _OTHER_MODELS = re.compile(r"(Parser|Template|Message|Document|Serializable|Tool
 _KNOWN_FIELDS = {"name": "str", "description": "str", "args_schema": "type"}
 _DISPLAYS: dict[type, str] = {ast.JoinedStr: "str", ast.List: "list", ast.Dict: "dict", ast.Set: "set"}
 _OPTIONAL = re.compile(r"(\w+\.)?(Optional\[.*|Any|Union\[.*\bNone\])|.*\| None")
+_V1 = re.compile(r"pydantic[._]v1\b")
 CODE = "pydantic-1"
 
 
@@ -42,6 +43,8 @@ def real_model_bases(usage: Usage, definition: ast.ClassDef, elsewhere: Mapping[
 def class_habits(usage: Usage, elsewhere: Mapping[str, bool]) -> Iterator[Habit]:
     for definition in usage.all(ast.ClassDef):
         if real_model_bases(usage, definition, elsewhere):
+            if _is_v1(usage, definition):
+                yield Habit(definition, CODE, f"{definition.name} no longer needs pydantic.v1's BaseModel as a base")
             for member in definition.body:
                 yield from _member_habits(usage, definition.name, member)
     yield from _bare_root_validators(usage)
@@ -51,10 +54,28 @@ def _is_model(name: Name) -> bool:
     return role_of_class(name.origin, name.name) not in (None, Role.STORE) or bool(_OTHER_MODELS.search(name.name))
 
 
+def _is_v1(usage: Usage, node: ast.AST) -> bool:
+    """Whether it is something of `pydantic.v1`, or a class with such a base."""
+    parts = node.bases if isinstance(node, ast.ClassDef) else [node]
+    return any(_V1.search(dotted) for part in parts for dotted in usage.dotted(part))
+
+
+def _is_typed_v1(usage: Usage, member: ast.stmt) -> bool:
+    annotation = ast.walk(member.annotation) if isinstance(member, ast.AnnAssign) else ()
+    return any(
+        _is_v1(usage, it)
+        for node in annotation
+        if isinstance(node, ast.Name)
+        for it in usage.bindings(node)
+        if isinstance(it, ast.ClassDef)
+    )
+
+
 def _member_habits(usage: Usage, owner: str, member: ast.stmt) -> Iterator[Habit]:
     parts = member.decorator_list if isinstance(member, Function) else [member]
-    used = (dotted for part in parts for node in ast.walk(part) for dotted in usage.dotted(node))
-    if any(re.search(r"pydantic[._]v1\b", dotted) for dotted in used):
+    if any(
+        _is_v1(usage, node) for part in parts for node in ast.walk(part) if isinstance(node, ast.Name | ast.Attribute)
+    ) or _is_typed_v1(usage, member):
         yield Habit(member, CODE, f"{owner} uses pydantic.v1 in a pydantic 2 model; import from pydantic")
     elif isinstance(member, Function) and member.name in ("get_relevant_documents", "aget_relevant_documents"):
         yield Habit(member, "old-call", f"{owner}.{member.name} is now defined as _{member.name}")
@@ -67,6 +88,12 @@ def _member_habits(usage: Usage, owner: str, member: ast.stmt) -> Iterator[Habit
         field = last_word(member.targets[0])
         if not field.startswith("_") and field != "model_config":
             yield Habit(member, CODE, f"{owner}.{field} now needs a type annotation", _annotate(usage, member, field))
+        elif (
+            re.match("_[^_]", field)
+            and isinstance(member.value, ast.Call)
+            and last_word(member.value.func) != "PrivateAttr"
+        ):
+            yield Habit(member, CODE, f"{owner}.{field} now needs ClassVar, or each instance gets a copy")
     elif isinstance(member, ast.ClassDef) and member.name == "Config":
         settings = {last_word(line.targets[0]) for line in member.body if isinstance(line, ast.Assign)}
         breaks = "never" if settings <= {"arbitrary_types_allowed", "extra"} else "hosted"
@@ -80,18 +107,13 @@ def _annotate(usage: Usage, assignment: ast.Assign, field: str) -> tuple[Edit, .
     annotation = None if literal is type(None) else _KNOWN_FIELDS.get(field, inferred)
     if annotation is None or len(assignment.targets) > 1 or not isinstance(target, ast.Name):
         return ()
-    owner = usage.parents[assignment]
-    if any(re.match(rf"{annotation}\b", getattr(it, "name", None) or ast.unparse(it)) for it in _body(owner)):
-        return ()  # The class gives that word a meaning of its own, as in `def dict(self)`.
+    if usage.binds(annotation):
+        return ()  # The program gives that word a meaning of its own, as in `def dict(self)`.
     given = (usage.constant(keyword.value) for keyword in usage.all(ast.keyword) if keyword.arg == field)
     if annotation == "int" and any(type(value) is not int for value in given):
         annotation = "int | float"
     cell = usage.cell(assignment)
     return (cell.insert(cell.span(target)[1], f": {annotation}"),)
-
-
-def _body(owner: ast.AST) -> list[ast.stmt]:
-    return owner.body if isinstance(owner, ast.ClassDef) else []
 
 
 def _bare_root_validators(usage: Usage) -> Iterator[Habit]:

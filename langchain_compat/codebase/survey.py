@@ -12,18 +12,22 @@ from langchain_compat.codebase.blockers import removed_apis, retired_models
 from langchain_compat.codebase.cells import Located
 from langchain_compat.codebase.findings import Finding, Level, Place, in_order
 from langchain_compat.codebase.imported import names_used
-from langchain_compat.codebase.names import CLASSIC, Name, is_installed, is_langchain, is_module, owner_of
+from langchain_compat.codebase.names import (
+    CLASSIC,
+    PARTNER_PACKAGES,
+    Name,
+    is_installed,
+    is_langchain,
+    is_module,
+    owner_of,
+)
 from langchain_compat.codebase.packages import OPENAI, install_command, missing_for, missing_package
 from langchain_compat.codebase.project import Project
 from langchain_compat.codebase.usage import Usage
 from langchain_compat.hook.locate import Kind
 from langchain_compat_mapping import paths
-from langchain_compat_mapping.moves import PARTNERS, SUCCESSORS
 
 VERSION = 1
-_PARTNER_PACKAGES = {paths.package_of(module) for module in (*PARTNERS, *SUCCESSORS)} | {
-    f"langchain_{name}" for name in "deepseek google_genai groq mistralai postgres redis tavily xai".split()
-}
 
 
 @dataclass
@@ -64,11 +68,8 @@ class Survey:
                 self.working[str(name)].append(usage.place(node))
         for imported in usage.imports:
             package = paths.package_of(imported.module)
-            if not is_installed(package or "langchain_compat"):
-                if package in _PARTNER_PACKAGES:
-                    self._need(usage, imported.alias, imported.local, missing_package(package))
-                elif package == "openai":
-                    self._need(usage, imported.alias, imported.local, [OPENAI])
+            if (package in PARTNER_PACKAGES or package == "openai") and (missing := missing_package(package)):
+                self._need(usage, imported.alias, imported.local, [OPENAI] if package == "openai" else missing)
 
     def _need(self, usage: Usage, node: Located, name: str, missing: list[str]) -> None:
         message = f"{name} needs {' and '.join(missing)}"

@@ -19,6 +19,7 @@ _TRUE_LEGACY = tuple(
 )
 # The tables name langchain-classic for these, which has them as well.
 _IN_LANGCHAIN_1 = {"init_chat_model": "langchain.chat_models", "init_embeddings": "langchain.embeddings"}
+_GONE_MODULES = ("langchain_core.messages.content_blocks",)
 
 
 class Target(NamedTuple):
@@ -64,6 +65,8 @@ def modern_target(name: Name) -> Target | None:
     location = name.location
     if name.kind not in (Kind.OURS, Kind.CORE):
         return compat_target(name)
+    if name.name.startswith("__") and not our_module(name.module):
+        return Target(name.module, name.name)
     if is_old_openai(name):
         return Target("langchain_openai", name.name)
     today = _IN_LANGCHAIN_1.get(name.name, location.today)
@@ -76,32 +79,40 @@ def modern_target(name: Name) -> Target | None:
 
 def _unless_there(name: Name, target: Target) -> Target:
     """An import from the very module that defines a name is as modern as one from the package above it."""
-    there = name.module == name.origin and name.module.startswith(f"{target.module}.") and name.name == target.name
+    there = (
+        name.module not in _GONE_MODULES
+        and name.module == name.origin
+        and name.module.startswith(f"{target.module}.")
+        and name.name == target.name
+    )
     return Target(name.module, name.name) if there else target
 
 
-def _typed(name: Name) -> Target:
+def _typed(name: Name) -> Target | None:
     """Stay as near to the old path as a type checker can follow."""
     location = name.location
     home = location.home or paths.LEGACY
     if location.symbol is None:
-        return Target(our_module(name.module) or paths.LEGACY, name.name)
+        return Target(module, name.name) if (module := our_module(name.module)) else None
     for target in _served(name):
-        if target.module == home or target.name in stubbed_names(target.module):
+        if target == (home, location.name) or target.name in stubbed_names(target.module):
             return target
     if name.kind is Kind.OURS:
         return Target(home, location.name)
     if paths.core_home(location.name) == home and paths.real_core_module(location.name):
         return Target(EITHER_CORE, location.name)
-    return next(_served(name), Target(home, location.name))
+    # Our core's own module would give the wrong class beside the real core, if that has the name too.
+    return next(
+        _served(name),
+        None if paths.package_of(location.today or "") == "langchain_core" else Target(home, location.name),
+    )
 
 
 def _served(name: Name) -> Iterator[Target]:
     """The paths under `langchain_compat` that give the same thing: the old path, then the packages above it."""
     for old in (name.module, name.origin):
         package, *parts = old.split(".")
-        root = {"langchain_openai": ["partners", "openai"], "langchain_text_splitters": ["text_splitter"]}
-        parts = root.get(package, []) + parts
+        parts = ["text_splitter"] if package == "langchain_text_splitters" else parts
         for length in range(len(parts), 0 if parts else -1, -1):
             module = ".".join([paths.LEGACY, *parts[:length]])
             if is_module(module) and name_in(module, name.name).location[:4] == name.location[:4]:

@@ -6,6 +6,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
 from langchain_compat.codebase.cells import Cell, Located
@@ -17,6 +18,10 @@ from langchain_compat_mapping import paths
 Node = TypeVar("Node", bound=ast.AST)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_LEAVES = frozenset(
+    """arg asname attr conversion ctx id is_async kwd_attrs level module name op ops rest simple str
+    type_comment type_ignores""".split()
+)
 _CATCHES_IMPORTS = {"ImportError", "ModuleNotFoundError"}
 
 
@@ -56,6 +61,7 @@ class Usage:
         self.attributes: dict[str, list[ast.Attribute]] = defaultdict(list)
         self._index_names()
         self.imports = list(self._read_imports())
+        self._imported = {imported.local for imported in self.imports}
         for imported in self.imports:
             self._stores[imported.local].append((imported.statement, imported))
         for local in {it.local for it in self.imports if it.module.startswith(("langchain", "openai", "pydantic"))}:
@@ -64,7 +70,7 @@ class Usage:
                     imported.uses.append(node)
 
     def all(self, kind: type[Node]) -> list[Node]:
-        """Every node of a kind, in the order of the file."""
+        """Every node of a kind, outermost first."""
         return self._nodes[kind]
 
     def ancestors(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
@@ -84,16 +90,19 @@ class Usage:
 
     def bindings(self, node: ast.Name) -> list[Binding]:
         """Everything that is ever assigned to a name in the scope where it is found."""
+        if node.id not in self._stores:
+            return []
         if node.id not in self._scoped:
             self._scoped[node.id] = self._by_scope(node.id)
         table = self._scoped[node.id]
-        for depth, scope in enumerate(self._scopes(node)):
+        for depth, scope in enumerate(self._scopes(node) if len(table) > (None in table) else ()):
             if scope in table and not (depth and isinstance(scope, ast.ClassDef)):
                 return table[scope]
         return table.get(None, [])
 
     def imports_of(self, node: ast.Name) -> list[Import]:
-        return [binding for binding in self.bindings(node) if isinstance(binding, Import)]
+        bindings = self.bindings(node) if node.id in self._imported else ()
+        return [binding for binding in bindings if isinstance(binding, Import)]
 
     def dotted(self, node: ast.AST) -> list[str]:
         """Spell an expression such as `lc.llms.OpenAI` in full, once for each import that it may start from."""
@@ -101,7 +110,9 @@ class Usage:
         while isinstance(node, ast.Attribute):
             tail = f".{node.attr}{tail}"
             node = node.value
-        return list(dict.fromkeys(it.dotted + tail for it in self.imports_of(node))) if type(node) is ast.Name else []
+        if not isinstance(node, ast.Name) or node.id not in self._imported:
+            return []
+        return list(dict.fromkeys(imported.dotted + tail for imported in self.imports_of(node)))
 
     def names(self, node: ast.AST) -> list[Name]:
         return [name for dotted in self.dotted(node) if (name := resolve(dotted))]
@@ -142,20 +153,29 @@ class Usage:
                     return True
         return False
 
+    def binds(self, name: str) -> bool:
+        return name in self._stores
+
     def is_taken(self, name: str) -> bool:
-        return name in self._stores or name in self.loads
+        return self.binds(name) or name in self.loads
 
     def _walk(self) -> None:
-        waiting, parents, nodes = list(reversed(self._cells)), self.parents, self._nodes
-        while waiting:
-            node = waiting.pop()
-            nodes[type(node)].append(node)
-            for name in reversed(node._fields):
-                value = getattr(node, name, None)
-                for child in reversed(value) if type(value) is list else (value,):
-                    if isinstance(child, ast.AST) and name != "ctx":
-                        parents[child] = node
-                        waiting.append(child)
+        """`ast.walk` with parents, at a third of its cost: most of a scan's time is spent here."""
+        queue: list[Any] = list(self._cells)
+        parents, nodes = self.parents, self._nodes
+        for node in queue:
+            kind: type = type(node)
+            nodes[kind].append(node)
+            for name in _branches(kind):
+                value = getattr(node, name)
+                if type(value) is list:
+                    for child in value:
+                        if child is not None:
+                            parents[child] = node
+                            queue.append(child)
+                elif value is not None:
+                    parents[value] = node
+                    queue.append(value)
 
     def _index_names(self) -> None:
         for name in self.all(ast.Name):
@@ -205,6 +225,15 @@ class Usage:
             for bindings in table.values() if name in declaration.names else ():
                 bindings.append(declaration)
         return table
+
+
+@cache
+def _branches(kind: type[ast.AST]) -> tuple[str, ...]:
+    """The fields of a kind of node that hold other nodes, apart from operators."""
+    if kind in (ast.Constant, ast.Global, ast.Nonlocal, ast.MatchSingleton):
+        return ()
+    named = kind.__name__ == "TypeAlias"  # Its `name` alone is a node.
+    return tuple(name for name in kind._fields if name not in _LEAVES or (named and name == "name"))
 
 
 def last_word(node: ast.AST) -> str:
