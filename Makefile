@@ -16,7 +16,6 @@ lint: .venv/.ready ## Check style, types, import rules and generated files
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/index_homes.py --check
-	$(BIN)/python scripts/pin_prompts.py --check
 
 test-hosted: .venv-hosted/.ready ## Run the tests beside today's LangChain
 	.venv-hosted/bin/pytest -q -n auto --ignore tests/core
@@ -25,6 +24,7 @@ test-oldest: .venv-oldest/.ready ## Run the tests with the oldest pydantic and O
 	.venv-oldest/bin/pytest -q -n auto
 
 test-releases: .venv/.ready .venv-hosted/.ready ## Compare with real releases, which it installs
+	$(BIN)/python scripts/pin_prompts.py --check
 	$(BIN)/pytest -q -m releases
 
 test-load: .venv/.ready ## Make thousands of calls, and look for leaks

@@ -1,0 +1,65 @@
+"""The product as a new user gets it: built, installed with no extras, and used far from the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.releases
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = """
+import core, mapping
+from langchain.chains import ConversationChain
+from langchain.llms.fake import FakeListLLM
+
+talk = ConversationChain(llm=FakeListLLM(responses=["Hello."]))
+print(core.OWNER, mapping.OWNER, talk.run("Hi"), sorted(talk.prompt.input_variables))
+"""
+
+
+def run(*command, cwd=None, **environment):
+    return subprocess.run(command, cwd=cwd, env={**os.environ, **environment}, capture_output=True, text=True, input="")
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def scripts(request, tmp_path_factory):
+    home = tmp_path_factory.mktemp(request.param)
+    subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    pip = [home / "bin" / "python", "-m", "pip", "-q"]
+    source = f"git+{ROOT.as_uri()}"
+    if request.param == "wheel":
+        subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", home, ROOT], check=True)
+        source = next(home.glob("*.whl"))
+    subprocess.run([*pip, "install", source], check=True)
+    return home / "bin"
+
+
+def test_old_code_runs_beside_its_own_core_and_mapping(scripts, tmp_path):
+    for name in ("core", "mapping"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "__init__.py").write_text("OWNER = 'mine'")
+    (tmp_path / "app.py").write_text(PROGRAM)
+    for launch in ([scripts / "langchain-compat"], [scripts / "python", "-m", "langchain_compat"]):
+        assert run(*launch, "run", "app.py", cwd=tmp_path).stdout == "mine mine Hello. ['history', 'input']\n"
+
+
+def test_saved_chains_are_checked_with_no_key_and_no_extra(scripts, tmp_path):
+    shutil.copytree(ROOT / "examples" / "saved_chains", tmp_path / "chains")
+    checked = run(scripts / "langchain-compat", "check", "--strict", "chains", cwd=tmp_path)
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+
+
+def test_a_missing_extra_is_one_line_with_the_fix(scripts):
+    failed = run(scripts / "langchain-compat", "run", ROOT / "examples/chatbot/chatbot.py", OPENAI_API_KEY="sk-test")
+    [line] = failed.stderr.splitlines()
+    assert (failed.returncode, "pip install openai" in line) == (2, True)
+
+
+def test_the_base_install_has_at_most_fifteen_packages(scripts):
+    listed = json.loads(run(scripts / "python", "-m", "pip", "list", "--format=json").stdout)
+    assert len({package["name"] for package in listed} - {"pip", "setuptools"}) <= 15
