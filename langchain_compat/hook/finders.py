@@ -79,6 +79,13 @@ class LangChainFinder(CompatFinder):
     def find_existing(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         return None if mode.ignores_installed() else super().find_existing(name, path)
 
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        spec = super().find_spec(name, path, target)
+        # langchain-community has folders without an `__init__.py`, and the real modules in them must still win.
+        if spec and path and spec.origin == "langchain-compat" and (folder := self.find_existing(name, path)):
+            spec.submodule_search_locations = list(folder.submodule_search_locations or ())
+        return spec
+
     def value_of(self, module: ModuleType, name: str) -> Any:
         value = super().value_of(module, name)
         if name == "Chroma" and isinstance(value, type) and not hasattr(value, "persist"):
