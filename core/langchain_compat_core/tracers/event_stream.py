@@ -73,11 +73,12 @@ class _EventPublisher(BaseCallbackHandler):
         return is_first
 
     async def tap_output_aiter(self, run_id: UUID, output: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        publishes = self._claim(run_id)
+        publishes, run = self._claim(run_id), None
         try:
             async for chunk in output:
                 if publishes:
-                    self._post(self._runs.get(run_id), "stream", {"chunk": chunk})
+                    run = run or self._runs.get(run_id)  # Kept, since an agent's last chunk follows its run's end.
+                    self._post(run, "stream", {"chunk": chunk})
                 yield chunk
         finally:
             await aclose_stream(output)
