@@ -147,8 +147,10 @@ class Agent(BaseSingleActionAgent):
     def plan(self, intermediate_steps: TakenSteps, callbacks: Callbacks = None, **kwargs: Any) -> Any:
         chain, inputs = self.llm_chain, self.get_full_inputs(intermediate_steps, **kwargs)
         if _needs_no_run(chain, callbacks):
-            return self.output_parser.parse(chain.output_parser.parse_result(chain.generate([inputs]).generations[0]))
-        return self.output_parser.parse(chain.predict(callbacks=callbacks, **inputs))
+            reply = chain.output_parser.parse_result(chain.generate([inputs]).generations[0])
+        else:
+            reply = chain.predict(callbacks=callbacks, **inputs)
+        return self.output_parser.parse(reply)
 
     async def aplan(self, intermediate_steps: TakenSteps, callbacks: Callbacks = None, **kwargs: Any) -> Any:
         inputs = self.get_full_inputs(intermediate_steps, **kwargs)

@@ -255,14 +255,15 @@ class AgentExecutor(FlowChain):
     async def _explain_mistake(self, io: IO, error: OutputParserException, run: Any) -> AgentStep:
         from langchain_compat.agents.tools import ExceptionTool
 
-        handling, log = self.handle_parsing_errors, str(error)
+        # The real core appends a link for programmers, which the model should not have to read.
+        handling, log = self.handle_parsing_errors, str(error).partition("\nFor troubleshooting, visit: ")[0]
         if handling is False:
             # Programs written for 0.0.240 cut the model's reply out of the parser's own message.
             if not isinstance(self.agent, RunnablePlanner):
                 raise error
             raise OutputParserException(
                 "An output parsing error occurred. In order to pass this error back to the agent and have it try "
-                f"again, pass `handle_parsing_errors=True` to the AgentExecutor. This is the error: {error}",
+                f"again, pass `handle_parsing_errors=True` to the AgentExecutor. This is the error: {log}",
                 observation=error.observation,
                 llm_output=error.llm_output,
             ) from error
