@@ -57,6 +57,8 @@ def build_plan_for(cls: Any) -> BuildPlan:
 @lru_cache(maxsize=1024)
 def slot_of_field(name: str) -> str | None:
     """The kind of object that a field holds, if it holds one."""
+    if name == "prefix_messages":  # OpenAIChat sends these as they are.
+        return None
     return drift.SLOTS.get(name.rpartition("_")[2])
 
 
