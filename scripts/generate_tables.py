@@ -14,11 +14,14 @@ from langchain_compat_mapping.paths import MODULES, NOTHING, SYMBOLS, listed_as,
 TODAY = "1.x"
 FRAMEWORK = ("langchain", "langchain_core")
 
-# Paths that public programs import, from releases before those that we read. Each is given a path that we do read.
+# Paths that public programs import, from releases other than those that we read. Each is given a path that we do read.
 EARLIER = {
     "langchain.callbacks:CallbackManager": "langchain.callbacks.manager",
     "langchain.callbacks.base:AsyncCallbackManager": "langchain.callbacks.manager",
     "langchain.callbacks.base:CallbackManager": "langchain.callbacks.manager",
+    "langchain.chat_models.openai:_convert_delta_to_message_chunk": "langchain_community.chat_models.openai",
+    "langchain.chat_models.openai:convert_dict_to_message": "langchain_community.chat_models.openai",
+    "langchain.chat_models.openai:convert_message_to_dict": "langchain_community.chat_models.openai",
 }
 # Private names of integrations are left out, but for these and the modules that we implement.
 PRIVATE_NAMES = {"_get_embedding_collection_store"}
@@ -91,6 +94,8 @@ class History:
         twins = self.living[found.name]
         if found not in twins and package_of(found.module) in FRAMEWORK:
             near = [t for t in twins if nearness(t.module, found.module) or (in_core(t.module) and t.name[0] != "_")]
+            if found.name[0] == "_":  # Many integrations have a private helper of one name, each its own.
+                near = [t for t in near if package_of(t.module) in FRAMEWORK or last(t.module) == last(found.module)]
             if near := [twin for twin in near if package_of(twin.module) != "langchain_openai"]:
                 return self.origin(nearest(found, near))
         return found
@@ -129,6 +134,10 @@ class History:
 
 def listed(place: Place) -> Place:
     return place._replace(module=listed_as(place.module))
+
+
+def last(module: str) -> str:
+    return module.rpartition(".")[2]
 
 
 def in_core(module: str) -> bool:

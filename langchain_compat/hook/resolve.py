@@ -11,6 +11,7 @@ from langchain_compat._seam import UNSERVED, MissingPackageError, defined_in, im
 from langchain_compat.hook.locate import Candidate, Kind, Location, locate, locate_symbol
 from langchain_compat.hook.placeholders import Placeholder, placeholder
 from langchain_compat_mapping import paths
+from langchain_compat_mapping.moves import CHECKED_BY_COMMUNITY, CORE_SUCCESSORS
 
 _prompts: dict[str, Any] = {}
 _placeholders: dict[tuple[str, str], Placeholder] = {}
@@ -29,6 +30,8 @@ def load(location: Location) -> Any:
     """Return the object at a location, or a placeholder if its package is absent."""
     kind, name, home, _, symbol = location
     if kind is Kind.OURS and home:
+        if name in CHECKED_BY_COMMUNITY and not isinstance(theirs := _forwarded(location), Placeholder):
+            return theirs
         try:
             return defined_in(home, name)
         except MissingPackageError as error:  # A few homes need an extra as soon as they are imported.
@@ -54,8 +57,9 @@ def is_being_forwarded(module: str, name: str) -> bool:
 def _from_core(symbol: paths.Symbol, home: str) -> Any:
     if _seam.HOSTED and not home.startswith(paths.SUPPORT):
         real = symbol.today if paths.package_of(symbol.today or "") == "langchain_core" else None
-        real = real or paths.real_core_module(symbol.name)
-        if real and (value := _from_real(Candidate(real, symbol.name))) is not UNSERVED:
+        name = CORE_SUCCESSORS.get(symbol.name, symbol.name)
+        real = real or paths.real_core_module(name)
+        if real and (value := _from_real(Candidate(real, name))) is not UNSERVED:
             return value
         if symbol.same_as:
             return load(locate_symbol(paths.symbol_for(symbol.same_as), core_first=True))
@@ -107,6 +111,8 @@ def _from_real(candidate: Candidate) -> Any:
     """Take a name from a package that is really installed, or return `UNSERVED`."""
     package = paths.package_of(candidate.module)
     if mode.package_folder(package) is None or (package in paths.PACKAGES and not _seam.HOSTED):
+        return UNSERVED
+    if candidate in _asking.get():  # The real package has led back to us.
         return UNSERVED
     try:
         module = importlib.import_module(candidate.module)

@@ -57,3 +57,16 @@ SUCCESSORS = {
 
 MOVED_PACKAGES = {"langchain.experimental.": "langchain_experimental."}
 """Whole trees of modules that left with their paths intact."""
+
+CORE_SUCCESSORS = {
+    "convert_python_function_to_openai_function": "convert_to_openai_function",
+    "format_tool_to_openai_function": "convert_to_openai_function",
+    "format_tool_to_openai_tool": "convert_to_openai_tool",
+}
+"""What the real core offers in place of functions that it dropped. Our own versions know only our own tools."""
+
+CHECKED_BY_COMMUNITY = frozenset(
+    """AddableMixin DistanceStrategy Docstore DocstoreFn InMemoryDocstore NetworkxEntityGraph RequestsWrapper
+    TextRequestsWrapper""".split()
+)
+"""Ours give way to an installed langchain-community, whose integrations accept only its own."""

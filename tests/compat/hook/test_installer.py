@@ -193,3 +193,11 @@ def test_the_notebook_extension_installs_the_hook():
         "import langchain_compat as c; c.load_ipython_extension(None); import langchain.chains as m; print(m.__name__)"
     )
     assert output_of(source) == "langchain.chains"
+
+
+@pytest.mark.parametrize(
+    "name", ["_convert_message_to_dict", "_convert_dict_to_message", "_convert_delta_to_message_chunk"]
+)
+def test_the_private_helpers_of_the_old_chat_model_import(langchain, name):
+    ours = importlib.import_module("langchain_compat.chat_models.openai")
+    assert getattr(importlib.import_module("langchain.chat_models.openai"), name) is vars(ours)[name]
