@@ -39,8 +39,12 @@ def _walk(folder: Path, rules: Rules, on_error: Callable[[OSError], None]) -> It
             environment = any(os.path.exists(os.path.join(entry, mark)) for mark in _ENVIRONMENT_MARKS)
             if not (entry.name in _SKIPPED or environment or _is_ignored(real / entry.name, "/", rules)):
                 yield from _walk(folder / entry.name, rules, on_error)
-        elif entry.name.endswith(SUFFIXES) and entry.is_file(follow_symlinks=False):
-            yield from [] if _is_ignored(real / entry.name, "", rules) else [folder / entry.name]
+        elif _is_code(entry) and not _is_ignored(real / entry.name, "", rules):
+            yield folder / entry.name
+
+
+def _is_code(entry: os.DirEntry[str]) -> bool:
+    return entry.name.lower().endswith(SUFFIXES) and entry.is_file(follow_symlinks=False)
 
 
 def _rules_above(folder: Path) -> Rules:

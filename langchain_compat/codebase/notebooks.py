@@ -12,6 +12,7 @@ from langchain_compat.codebase.cells import LINE_END, Cell, split_lines
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,:]*")
 _CELL_MAGIC = re.compile(r"\s*(?:#[^\n]*\n\s*)*%%(\w+)")
+_HOLDS_CODE = {"code": True, "markdown": False, "raw": False}
 _PYTHON_BODIES = ("capture", "debug", "prun", "time", "timeit")
 _AUTOMAGICS = "cat|cd|conda|cp|env|load_ext|ls|matplotlib|mkdir|mv|pip|pwd|rm|run"
 _MAGIC = re.compile(rf"(\s*)(?:[%!?]|[\w.,() ]+=\s*[%!]|[\w.*]+\?\??\s*$|(?:{_AUTOMAGICS})\s+[^\s=(])")
@@ -37,12 +38,12 @@ def code_sources(raw: str) -> dict[int, Member]:
         sources = {
             number: _fields(raw, cell.start)["source"]
             for number, cell in enumerate(_members(raw, cells.start), 1)
-            if cell.value["cell_type"] == "code"
+            if _HOLDS_CODE[cell.value["cell_type"]]
         }
         python = {number: source for number, source in sources.items() if _is_python("".join(source.value))}
-        return python if language.lower().startswith("python") else {}
+        return python if "python" in language.lower() else {}
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise ValueError("it is not a notebook of format 4; open and save it in Jupyter") from None
+        raise ValueError("it is not a valid notebook of format 4; open and save it in Jupyter") from None
 
 
 def read_cell(text: str, number: int) -> Cell:

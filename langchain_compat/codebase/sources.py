@@ -36,7 +36,7 @@ class Source:
 
     @property
     def is_notebook(self) -> bool:
-        return self.path.suffix == ".ipynb"
+        return self.path.suffix.lower() == ".ipynb"
 
     def edited(self, edits: Sequence[Edit]) -> str:
         """Return the file's new text. Raises `SyntaxError` or `ValueError` rather than damage it."""
