@@ -4,7 +4,7 @@ They must reach the model byte for byte, but they are LangChain's prose, so the 
 (`scripts/prompt_digests.tsv`). This hook reads each with `ast` from the pinned build requirements, checks it, and
 writes `default_prompts.json` with LangChain's licence. `default_text(key)` and `default_prompt(key)` read that file.
 
-A key is a module of langchain 0.3.30 or langchain-core 0.3.86, a colon, and a selector:
+A key is a module of one of those packages, a colon, and a selector:
 
     NAME                 a module's constant: a text, a prompt, or a list or dict of them
     Class.name           a class attribute, or the default of a field
@@ -34,7 +34,7 @@ sys.path.append(str(Path(__file__).resolve().parent / "scripts"))
 
 from prompt_reader import DIGESTS, PACKAGES, Sources, Unreadable, digest, read_digests, write_data
 
-ADVICE = "The build needs langchain==0.3.30 and langchain-core==0.3.86; pip provides them unless isolation is off."
+ADVICE = "The build needs the LangChain pins in pyproject.toml; pip provides them unless isolation is off."
 
 
 def installed_sources() -> Sources:

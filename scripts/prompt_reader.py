@@ -16,7 +16,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 DIGESTS = Path("scripts/prompt_digests.tsv")
 DATA = Path("mapping/langchain_compat_mapping/default_prompts.json")
-PACKAGES = ("langchain", "langchain_core")
+PACKAGES = ("langchain", "langchain_core", "langchain_community")
 
 # What a prompt may be built from. At run time these names are looked up in the core in use, or in the legacy layer.
 BUILDERS = re.compile(
@@ -48,7 +48,7 @@ class Imported:
 
 
 class Sources:
-    """The modules of `langchain` and `langchain_core`, given the folder of each."""
+    """The modules of the pinned LangChain packages, given the folder of each."""
 
     def __init__(self, folders: Mapping[str, Path]) -> None:
         self.folders, self._modules = folders, {}
@@ -317,8 +317,9 @@ def read_digests(root: Path) -> dict[str, str]:
 
 def write_data(root: Path, values: Mapping[str, Any], sources: Sources) -> None:
     """Write one entry to a line, so that a reader can find one without parsing the rest."""
-    notice = "These texts are from langchain 0.3.30 and langchain-core 0.3.86, under this licence.\n\n" + licence(
-        sources
+    notice = (
+        "These texts are from LangChain 0.3 and its core and community packages, under this licence.\n\n"
+        + licence(sources)
     )
     entries = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sorted(values.items()))
     replace_file(root / DATA, f'{{"notice": {json.dumps(notice)},\n{entries}\n}}\n')

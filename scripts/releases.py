@@ -19,7 +19,7 @@ RELEASES = {
     "0.0.354": ["langchain==0.0.354", "openai<2", "httpx<0.28"],
     "0.1.20": ["langchain==0.1.20", "langchain-openai<0.2", "httpx<0.28"],
     "0.2.17": ["langchain==0.2.17", "langchain-community<0.3", "langchain-openai<0.2"],
-    "0.3.30": ["langchain==0.3.30", "langchain-core==0.3.86", "langchain-community<0.4", "langchain-openai<0.4"],
+    "0.3.30": ["langchain==0.3.30", "langchain-core==0.3.86", "langchain-community==0.3.31", "langchain-openai<0.4"],
     "1.x": [
         "langchain==1.7.1",
         "langchain-classic==1.1.0",

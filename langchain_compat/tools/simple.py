@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from langchain_compat._seam import ASYNC, IO, SYNC, BaseTool, CompatModel, Tool, run_sync
+from langchain_compat._seam import ASYNC, IO, SYNC, BaseTool, CompatModel, Tool, default_text, run_sync
 from langchain_compat.protocols import AnyModel
 
 
@@ -16,7 +16,8 @@ def calculator_tool(llm: AnyModel) -> BaseTool:
     from langchain_compat.chains.llm_math import LLMMathChain
 
     chain = LLMMathChain.from_llm(llm)
-    return Tool("Calculator", chain.run, "Works out the answer to a math question.", coroutine=chain.arun)
+    description = default_text("langchain_community.agent_toolkits.load_tools:_get_llm_math#3")
+    return Tool("Calculator", chain.run, description, coroutine=chain.arun)
 
 
 def _show_question(text: str) -> None:
@@ -27,7 +28,9 @@ class HumanInputRun(BaseTool, CompatModel):
     """Shows a question with `prompt_func`, and returns what `input_func` reads."""
 
     name: str = "human"
-    description: str = "Asks a person for help when you are stuck or unsure. The input is your question."
+    description: str = Field(
+        default_factory=lambda: default_text("langchain_community.tools.human.tool:HumanInputRun.description")
+    )
     prompt_func: Callable[[str], None] = Field(default_factory=lambda: _show_question)
     input_func: Callable[[], Any] = Field(default_factory=lambda: input)
 
@@ -37,14 +40,18 @@ class HumanInputRun(BaseTool, CompatModel):
 
 
 class SleepInput(BaseModel):
-    sleep_time: int = Field(description="How many seconds to wait")
+    __doc__ = default_text("langchain_community.tools.sleep.tool:SleepInput.__doc__")
+
+    sleep_time: int = Field(description=default_text("langchain_community.tools.sleep.tool:SleepInput#1"))
 
 
 class SleepTool(BaseTool, CompatModel):
     """Pauses the agent."""
 
     name: str = "sleep"
-    description: str = "Waits for a number of seconds."
+    description: str = Field(
+        default_factory=lambda: default_text("langchain_community.tools.sleep.tool:SleepTool.description")
+    )
     args_schema: Any = SleepInput
 
     def _run(self, sleep_time: int | str, run_manager: Any = None) -> str:
@@ -56,4 +63,4 @@ class SleepTool(BaseTool, CompatModel):
 
 async def _wait(io: IO, seconds: int | str) -> str:
     await io.sleep(float(seconds))  # An agent that writes plain text gives a string.
-    return f"Waited for {seconds} seconds."
+    return default_text("langchain_community.tools.sleep.tool:SleepTool._run#1").format(sleep_time=seconds)

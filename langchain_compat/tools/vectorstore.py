@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from langchain_compat._seam import ASYNC, IO, SYNC, BaseTool, CompatModel, run_sync
+from langchain_compat._seam import ASYNC, IO, SYNC, BaseTool, CompatModel, default_text, run_sync
 from langchain_compat.chains.base import call_chain
 from langchain_compat.protocols import AnyModel
 
@@ -27,7 +27,8 @@ class VectorStoreQATool(BaseTool, CompatModel):
 
     @staticmethod
     def get_description(name: str, description: str) -> str:
-        return f"Answers questions about {name}. Always use it for {description}. The input is a whole question."
+        key = "langchain_community.tools.vectorstore.tool:VectorStoreQATool.get_description#1"
+        return default_text(key).format(name=name, description=description)
 
     def _run(self, query: str, run_manager: Any = None) -> str:
         return run_sync(self._ask_store(SYNC, query, run_manager and run_manager.get_child()))
@@ -48,10 +49,8 @@ class VectorStoreQAWithSourcesTool(VectorStoreQATool):
 
     @staticmethod
     def get_description(name: str, description: str) -> str:
-        return (
-            f"Answers questions about {name} ({description}) as JSON with `answer` and `sources`. "
-            "Use it only when the user wants sources. The input is a whole question."
-        )
+        key = "langchain_community.tools.vectorstore.tool:VectorStoreQAWithSourcesTool.get_description#1"
+        return default_text(key).format(name=name, description=description)
 
     async def _ask_store(self, io: IO, query: str, callbacks: Any) -> str:
         from langchain_compat.chains.qa_with_sources.base import RetrievalQAWithSourcesChain

@@ -36,7 +36,8 @@ def test_integrations_and_create_agent_stay_the_real_ones_under_the_hook():
 
 def test_the_sleep_tool_takes_its_seconds_as_text_or_number():
     [sleep] = load_tools(["sleep"])
-    assert sleep.run("0") == sleep.run({"sleep_time": 0}) == "Waited for 0 seconds."
+    assert sleep.run("0") == sleep.run({"sleep_time": 0})
+    assert "0 seconds" in sleep.run("0")
 
 
 def test_a_vectorstore_agent_answers_through_its_toolkit():

@@ -183,3 +183,19 @@ def case_grading():
         load_evaluator("exact_match", ignore_case=True).evaluate_strings(prediction="A", reference="a"),
         prompts,
     ]
+
+
+@pinned("0.3.30")
+def case_built_in_tools_describe_themselves_to_the_model():
+    from langchain.agents import load_tools
+    from langchain.tools import VectorStoreQATool, VectorStoreQAWithSourcesTool
+
+    tools = load_tools(["llm-math", "human", "sleep"], llm=scripted()[0])
+    stores = [kind.get_description("notes", "ferries") for kind in (VectorStoreQATool, VectorStoreQAWithSourcesTool)]
+    texts = [
+        *(f"{tool.name}: {tool.description}" for tool in tools),
+        *stores,
+        str(tools[2].args),
+        tools[2].run({"sleep_time": 0}),
+    ]
+    return [digest(text) for text in texts]
