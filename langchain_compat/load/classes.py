@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import builtins
 import importlib
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, MutableMapping
+from functools import cache, lru_cache, partial
 from typing import Any, TypeVar
 
 from langchain_compat import _seam
@@ -53,6 +54,36 @@ def class_for_type(kind: str, name: Any) -> type:
     label = "LLM" if kind == "llm" else kind
     other = next((f"; that is a type of {other}" for other, types in SAVED_TYPES.items() if name in types), None)
     raise UnavailableClassError(f"Loading {name} {label} not supported{other or _REGISTER}")
+
+
+class _ModelTypes(MutableMapping[str, type]):
+    """Old programs registered a model by assigning to `langchain.llms.type_to_cls_dict`."""
+
+    def __getitem__(self, name: str) -> type:
+        try:
+            return class_for_type("llm", name)
+        except UnavailableClassError as error:
+            raise KeyError(str(error)) from None
+
+    def __setitem__(self, name: str, cls: type) -> None:
+        REGISTERED_TYPES["llm", name] = cls
+
+    def __delitem__(self, name: str) -> None:
+        del REGISTERED_TYPES["llm", name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(SAVED_TYPES["llm"] | {name: "" for kind, name in REGISTERED_TYPES if kind == "llm"})
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+type_to_cls_dict = _ModelTypes()
+
+
+def get_type_to_cls_dict() -> dict[str, Callable[[], type]]:
+    """Return, for each `_type` of model, a function that gives its class."""
+    return {name: partial(type_to_cls_dict.__getitem__, name) for name in type_to_cls_dict}
 
 
 def kind_of_type(name: Any) -> str | None:

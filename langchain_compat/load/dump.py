@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from langchain_compat._seam import describe_as_lc
+from langchain_compat.load.quick import quick_dumps
 
 
 def dumpd(obj: Any, *, strict: bool = False) -> Any:
@@ -19,6 +20,8 @@ def dumpd(obj: Any, *, strict: bool = False) -> Any:
 
 def dumps(obj: Any, *, pretty: bool = False, strict: bool = False, **kwargs: Any) -> str:
     """Write a value as JSON. Other keywords go to `json.dumps`."""
+    if not pretty and not kwargs and (text := quick_dumps(obj)):
+        return text
     if "default" in kwargs:
         raise ValueError("`default` should not be passed to dumps")
     if pretty:

@@ -73,13 +73,14 @@ def _check_templates(cls: type, kwargs: Mapping[str, Any], _: object) -> None:
             _check_texts(value, language)
 
 
-_check_f_string = lru_cache(maxsize=1024)(check_untrusted_template)
+@lru_cache(maxsize=1024)
+def check_saved_f_string(template: str) -> None:
+    check_untrusted_template(template)
 
 
 def _check_texts(value: Any, language: str) -> None:
     if type(value) is str:
-        (_check_f_string if language == "f-string" else check_untrusted_template)(value, language)
-        return
+        return check_saved_f_string(value) if language == "f-string" else check_untrusted_template(value, language)
     if type(value) is dict:
         language, value = value.get("template_format") or language, value.values()
     for item in value:
