@@ -2,10 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
-from distributed import LocalCluster
 from processes import python
 
 from langchain_compat.standin.server import DUMMY_KEY, StandIn
+
+distributed = pytest.importorskip("distributed")
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "dask_map"
 
@@ -27,7 +28,7 @@ def test_the_example_runs_offline_on_a_cluster_of_its_own():
 def scheduler():
     """A cluster whose workers have no hook, no key and no model address."""
     options = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **options) as cluster:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **options) as cluster:
         yield cluster.scheduler_address
 
 

@@ -15,6 +15,9 @@ import pytest
 from langchain_compat.memory.chat_message_histories.redis import RedisChatMessageHistory
 from langchain_compat.standin.server import StandIn
 
+pytest.importorskip("fastapi")
+pytest.importorskip("uvicorn")
+
 EXAMPLE = Path(__file__).parents[2] / "examples" / "web_workers"
 PATIENCE_SECONDS = 120
 

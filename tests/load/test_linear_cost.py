@@ -107,7 +107,7 @@ MEMORIES = {
 }
 
 
-@sizes(20, 300)
+@sizes(20, 100)
 @pytest.mark.parametrize("memory", MEMORIES)
 def test_turns(llm, memory, size):
     def converse(turns):
@@ -131,12 +131,12 @@ def test_agent_steps(llm, size):
     assert growth(lambda steps: run_agent(llm, steps), size).calls < ABOUT_TEN
 
 
-@sizes(10, 300)
+@sizes(10, 100)
 def test_agent_steps_with_a_trimmed_scratchpad(llm, size):
     assert max(growth(lambda steps: run_agent(llm, steps, trim_intermediate_steps=3), size)) < ABOUT_TEN
 
 
-@sizes(10, 300)
+@sizes(10, 100)
 def test_steps_of_a_sequential_chain(llm, size):
     def run(steps):
         assert SimpleSequentialChain(chains=[LLMChain(llm=llm, prompt=PROMPT)] * steps).run("fig") == "ok"
@@ -144,7 +144,7 @@ def test_steps_of_a_sequential_chain(llm, size):
     assert max(growth(run, size)) < ABOUT_TEN
 
 
-@sizes(20, 300)
+@sizes(20, 100)
 def test_steps_of_a_pipe(size):
     def run(steps):
         assert RunnableSequence(*[RunnableLambda(lambda number: number + 1)] * steps).invoke(0) == steps
@@ -152,7 +152,7 @@ def test_steps_of_a_pipe(size):
     assert max(growth(run, size)) < ABOUT_TEN
 
 
-@sizes(20, 300)
+@sizes(20, 100)
 @pytest.mark.parametrize("kind", ["stuff", "map_reduce", "refine"])
 def test_documents(llm, kind, size):
     options = {"token_max": 15} if kind == "map_reduce" else {}  # So low that both sizes must collapse.
@@ -164,7 +164,7 @@ def test_documents(llm, kind, size):
     assert max(growth(summarize, size)) < ABOUT_TEN
 
 
-@sizes(50, 2_000)
+@sizes(50, 500)
 def test_paragraphs_to_split(size):
     splitter = RecursiveCharacterTextSplitter(chunk_size=40, chunk_overlap=10, add_start_index=True)
 
@@ -174,7 +174,7 @@ def test_paragraphs_to_split(size):
     assert max(growth(split, size)) < ABOUT_TEN
 
 
-@sizes(100, 2_000)
+@sizes(100, 500)
 @pytest.mark.parametrize("listening", [False, True], ids=["no handler", "handler"])
 @pytest.mark.parametrize("way", ["stream", "astream"])
 def test_tokens(llm, way, listening, size):

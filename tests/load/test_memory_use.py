@@ -2,8 +2,11 @@
 
 import asyncio
 import gc
+import sys
 import time
 import tracemalloc
+from collections import deque
+from contextlib import contextmanager
 
 import pytest
 
@@ -16,8 +19,33 @@ WARM_UP = 100
 FLAT_BYTES = 8_000
 PROMPT = ChatPromptTemplate.from_template("Describe fruit {number}.")
 
+
+@contextmanager
+def every_byte():
+    tracemalloc.start()
+    try:
+        yield lambda: tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+
+
+@contextmanager
+def objects_and_containers():
+    """For long runs, which tracing slows severalfold: the least size of each object, and the size of containers."""
+
+    def held():
+        containers = sum(sys.getsizeof(each) for each in gc.get_objects() if type(each) in (list, dict, set, deque))
+        return 16 * sys.getallocatedblocks() + containers
+
+    yield held
+
+
 pytestmark = pytest.mark.parametrize(
-    "count", [pytest.param(1_200, marks=pytest.mark.own_core), pytest.param(100_000, marks=pytest.mark.load)]
+    ("count", "gauge"),
+    [
+        pytest.param(1_200, every_byte, marks=pytest.mark.own_core),
+        pytest.param(100_000, objects_and_containers, marks=pytest.mark.load),
+    ],
 )
 
 
@@ -34,7 +62,7 @@ class Listener(BaseCallbackHandler):
         self.starts += 1
 
 
-async def bytes_kept(call, count):
+async def bytes_kept(call, count, gauge):
     """Every call has an input of its own, so a cache that is keyed on inputs shows too."""
     deadline = time.monotonic() + PATIENCE_SECONDS
 
@@ -44,20 +72,17 @@ async def bytes_kept(call, count):
             assert time.monotonic() < deadline
         await asyncio.sleep(0)
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return held()
 
     await call(0)  # Imports are slow under tracemalloc.
-    tracemalloc.start()
-    try:
+    with gauge() as held:
         before = await held_after(range(1, WARM_UP))
         return await held_after(range(WARM_UP, WARM_UP + count)) - before
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["no handler", "handler"])
 @pytest.mark.parametrize("way", ["run", "arun", "stream"])
-async def test_memory_is_flat(llm, way, listening, count):
+async def test_memory_is_flat(llm, way, listening, count, gauge):
     chain, pipe = LLMChain(llm=llm, prompt=PROMPT), PROMPT | llm | StrOutputParser()
     listener = Listener()
     callbacks = [listener] if listening else None
@@ -70,14 +95,14 @@ async def test_memory_is_flat(llm, way, listening, count):
         else:
             assert sum(map(bool, pipe.stream({"number": number}, {"callbacks": callbacks}))) == llm.tokens
 
-    assert await bytes_kept(call, count) < FLAT_BYTES
+    assert await bytes_kept(call, count, gauge) < FLAT_BYTES
     assert listener.starts == listening * (WARM_UP + count)
 
 
-async def test_the_measure_notices_one_pointer_for_each_call(count):
+async def test_the_measure_notices_one_pointer_for_each_call(count, gauge):
     kept = []
 
     async def call(number):
         kept.append(None)
 
-    assert await bytes_kept(call, count) > FLAT_BYTES
+    assert await bytes_kept(call, count, gauge) > FLAT_BYTES
