@@ -10,7 +10,7 @@ from typing import Any
 
 from langchain_compat import _seam
 from langchain_compat._seam import UNSERVED, ServedPackage, TableFinder, mode
-from langchain_compat.hook import grafts
+from langchain_compat.hook import grafts, saving_grafts
 from langchain_compat.hook.locate import locate
 from langchain_compat.hook.placeholders import Placeholder
 from langchain_compat.hook.resolve import is_being_forwarded, load
@@ -106,3 +106,4 @@ class LangChainFinder(CompatFinder):
         super().complete(module)
         if package == "langchain_core" and "__file__" in namespace:
             grafts.after_import(module)
+            saving_grafts.graft_save(module)

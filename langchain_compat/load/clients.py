@@ -52,7 +52,7 @@ def _wrote_every_setting(saved: dict[str, Any], node: dict[str, Any] | None) -> 
     """Until 0.1.15 a node held only the arguments that were passed. Those of its time have a graph, or no name."""
     if drift.PARTNER_MARKS & saved.keys():
         return True
-    return "stream" in saved if node is None else "name" in node and "graph" not in node
+    return "stream" in saved or "client" in saved if node is None else "name" in node and "graph" not in node
 
 
 def _with_model_kwargs(cls: Any, settings: dict[str, Any]) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def _with_model_kwargs(cls: Any, settings: dict[str, Any]) -> dict[str, Any]:
     extra = settings.pop("model_kwargs", None) or {}
     if not isinstance(extra, dict):
         raise ValueError("model_kwargs must be an object.")
-    fields, merged = cls.model_fields, settings | extra
+    fields, merged = cls.model_fields.keys() | drift.DISPENSABLE_FIELDS, settings | extra
     known = {key: value for key, value in merged.items() if key in fields}
     if unknown := {key: value for key, value in merged.items() if key not in fields and value is not None}:
         known["model_kwargs"] = unknown

@@ -37,9 +37,9 @@ def _conversational_agent(cls: Any, kwargs: dict[str, Any]) -> Any:
 
 
 def _entity_graph(cls: Any, kwargs: dict[str, Any]) -> Any:
-    from langchain_compat.memory.graph import KnowledgeTriple
+    from langchain_compat.memory.graph import KnowledgeTriple, NetworkxEntityGraph
 
-    graph = cls()
+    graph = NetworkxEntityGraph()  # langchain-community's class of this name needs networkx.
     for subject, object_, predicate in kwargs.get("triples", ()):
         graph.add_triple(KnowledgeTriple(subject, predicate, object_))
     return graph

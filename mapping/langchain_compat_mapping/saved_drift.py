@@ -19,6 +19,7 @@ SLOTS = {
 }
 """What a field holds, by the last word of its name. A `_type` means something only within its kind."""
 
+_CLIENT = {"openai_api_key", "model_name", "model_kwargs", "n", "streaming"}
 SHAPES = {
     "prompt": (
         ({"messages"}, "ChatPromptTemplate"),
@@ -33,7 +34,14 @@ SHAPES = {
         ({"first", "middle", "last"}, "RunnableSequence"),
         ({"llm", "prompt", "return_final_only"}, "LLMChain"),  # 0.3 wrote no `_type` below the top.
     ),
-    "llm": (({"bound", "kwargs"}, "RunnableBinding"),),
+    "llm": (
+        ({"bound", "kwargs"}, "RunnableBinding"),
+        # The first chat models, and any model inside an agent of 0.3, were written as their bare fields.
+        (_CLIENT | {"best_of", "deployment_name"}, "AzureOpenAI@langchain_community.llms.openai"),
+        (_CLIENT | {"best_of"}, "OpenAI@langchain_community.llms.openai"),
+        (_CLIENT | {"deployment_name"}, "AzureChatOpenAI@langchain_community.chat_models.azure_openai"),
+        (_CLIENT, "ChatOpenAI@langchain_community.chat_models.openai"),
+    ),
     "message": (
         ({"variable_name"}, "MessagesPlaceholder"),
         ({"prompt", "role"}, "ChatMessagePromptTemplate"),

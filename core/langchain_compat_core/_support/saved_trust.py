@@ -80,7 +80,11 @@ def check_saved_f_string(template: str) -> None:
 
 def _check_texts(value: Any, language: str) -> None:
     if type(value) is str:
-        return check_saved_f_string(value) if language == "f-string" else check_untrusted_template(value, language)
+        if language == "f-string":
+            check_saved_f_string(value)
+        else:
+            check_untrusted_template(value, language)
+        return
     if type(value) is dict:
         language, value = value.get("template_format") or language, value.values()
     for item in value:

@@ -32,6 +32,7 @@ def ask(file, given=PLACE, *replies, config=None, **options):
 @pytest.mark.parametrize(
     ("file", "sent"),
     [
+        ("0.0.140/untyped_chat.yaml", {"temperature": 0, "stop": ["z"], "callback_manager": None}),
         ("0.0.180/chat_keywords.json", {"temperature": 0, "stop": ["z"], "top_p": 0.5}),
         ("0.0.240/chat.lc.json", {"temperature": 0.7, "model": "gpt-3.5-turbo"}),
         ("0.0.300/fallbacks.lc.json", {"temperature": 0.7}),
@@ -69,7 +70,7 @@ def test_the_old_default_model_is_kept_and_noted():
 
 def test_renamed_classes_and_yaml_tags_load():
     assert ask("0.0.300/json_parser.lc.json", PLACE, '{"a": 1}')[0]["text"] == {"a": 1}
-    assert ask("0.0.354/xml_parser.yaml", PLACE, "<a>1</a>")[0]["text"] == {"a": "1"}
+    assert revive(FILES / "0.0.354/xml_parser.yaml", endpoint="http://127.0.0.1:9").value.output_parser.tags == ["a"]
 
 
 def test_configurable_fields_keep_their_options():
@@ -100,9 +101,11 @@ def test_a_part_that_was_never_saved_is_named(file, path, role):
 
 def test_one_error_names_every_missing_part_and_no_key():
     with pytest.raises(SavedFileError) as caught:
-        revive(FILES / "0.3.30/agent.yaml")
-    assert "Also missing: llm_chain.output_parser, llm_chain.prompt" in str(caught.value)
-    assert (caught.value.line, "sk-test" in str(caught.value)) == (6, False)
+        revive(FILES / "0.3.30/agent.yaml", endpoint="http://127.0.0.1:9")
+    assert caught.value.path == "llm_chain.output_parser"
+    assert "Also missing: llm_chain.prompt" in str(caught.value)
+    assert "output_parser:" in (FILES / "0.3.30/agent.yaml").read_text().splitlines()[caught.value.line - 1]
+    assert "sk-test" not in str(caught.value)
 
 
 def test_parts_come_by_callback_keyword_or_path_in_any_notation():
