@@ -125,13 +125,14 @@ def made_up_input(subject: Any) -> Any:
 def made_up_values(subject: Any, keys: Iterable[str]) -> dict[str, Any]:
     """A text for each key, unless a part of the object shows that it wants something else there."""
     special: dict[str, Any] = {}
+    documents = None
     for part in parts_of(subject):
         fields = vars(part)
         if is_a(part, "MessagesPlaceholder"):
             special[fields["variable_name"]] = made_up_messages()
         elif is_a(part, "BaseCombineDocumentsChain", "QAWithSourcesChain"):
             key = fields.get("input_docs_key") or fields["input_key"]
-            special[key] = made_up_documents(metadata_keys_in(subject))
+            special[key] = documents = documents or made_up_documents(metadata_keys_in(subject))
         elif is_a(part, "BaseConversationalRetrievalChain"):
             special["chat_history"] = made_up_messages()
         elif fields.get("template_format") in ("jinja2", "mustache") and isinstance(fields.get("template"), str):

@@ -95,7 +95,7 @@ def _rendered(subject: Any, trial: Trial) -> dict[str, Any]:
         elif is_a(part, "LLMChain"):
             wanted = made_up_values(part, part.prompt.input_variables)
             values = {key: given.get(key, value) for key, value in wanted.items()}
-            rendered.append(_shown(part.prompt.invoke(values)))
+            rendered.append(as_plain(part.prompt.invoke(values)))
     return {"inputs": as_plain(trial.inputs), "rendered": rendered}
 
 
@@ -120,7 +120,7 @@ def _attempt(revival: OfflineRevival, trial: Trial) -> dict[str, Any]:
         )
         if is_a(subject, "Chain"):
             output = {key: output[key] for key in subject.output_keys}
-        ending = {"output": _shown(output)}
+        ending = {"output": as_plain(output)}
     except RunawayError:
         raise ValueError(
             f"it did not finish within {MOST_REQUESTS} requests; give it a limit, or other replies"
@@ -169,12 +169,6 @@ def described_request(request: Request) -> dict[str, Any]:
         described["address"] = address
     last = [name for name in ("messages", "prompt") if name in described]
     return {name: described[name] for name in dict.fromkeys(["endpoint", *sorted(described.keys() - {*last}), *last])}
-
-
-def _shown(output: Any) -> Any:
-    if is_a(output, "StringPromptValue", "ChatPromptValue"):
-        output = output.text if is_a(output, "StringPromptValue") else output.to_messages()
-    return as_plain(output)
 
 
 def _parser_that_raised(error: Exception) -> str | None:

@@ -90,7 +90,7 @@ class InProcessClient:
         if model._is_azure():
             address, _, deployment = address.partition("/openai/deployments/")
             root = (
-                f"/openai/deployments/{quote(deployment.strip('/') or model._deployment() or model.model_name or '')}"  # type: ignore[attr-defined]
+                f"/openai/deployments/{quote(deployment.strip('/') or model._deployment() or model.model_name or '')}"
             )
         self._path = f"{root}/{model.sdk_resource.replace('.', '/')}?{urlencode(query)}".rstrip("?")
         self._headers = {"address": address}

@@ -86,7 +86,10 @@ class OfflineRevival(SavedBuilder):
     def _stand_in(self, part: MissingPart) -> Any:
         if part.was in _model_names():
             part = part._replace(role="llm")
-        elif not part.path:
+        elif part.path.rpartition(".")[2] == "chat_memory":
+            part = part._replace(role="history")
+        elif not part.path or (part.role == "prompt" and part.was and "_type" in (part.saved or ())):
+            # With a stand-in for the whole file, or for a prompt whose type is misspelt, nothing would be checked.
             return NotImplemented
         stand_in = self._made_for(part)
         if stand_in is not NotImplemented:
@@ -140,7 +143,7 @@ def read_if_saved(path: Path) -> SavedSource | None:
     try:
         source = read_saved(path)
     except SavedFileError:
-        if _is_broken(text, path.suffix.lower()) or re.search(r"""input_variables|"lc"\s*:\s*1""", text):
+        if _is_broken(text, path.suffix.lower()) or re.search(r"""input_variables|model_name|"lc"\s*:\s*1""", text):
             raise
         return None
     data = source.data

@@ -57,6 +57,8 @@ def as_plain(value: Any) -> Any:
     """Describe an input or an output. An object becomes its class and the fields that say something."""
     if isinstance(value, enum.Enum):
         return as_plain(value.value)
+    if is_a(value, "StringPromptValue", "ChatPromptValue"):
+        return as_plain(value.text if is_a(value, "StringPromptValue") else value.to_messages())
     if isinstance(value, str):
         return str.__str__(value)
     if value is None or isinstance(value, int | float):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -57,7 +58,7 @@ def judge(candidate: Candidate, *, update: bool) -> FileVerdict | None:
 def _compared(path: Path, behaviour: dict[str, Any], update: bool) -> FileVerdict:
     baseline, name = baseline_of(path), str(path)
     try:
-        changes = diff(read_baseline(baseline), behaviour)
+        known = read_baseline(baseline)
     except FileNotFoundError:
         if not update:
             return FileVerdict(name, "new", "new, with no baseline yet; --update writes one")
@@ -69,7 +70,7 @@ def _compared(path: Path, behaviour: dict[str, Any], update: bool) -> FileVerdic
             raise ValueError(f"its baseline {baseline} is damaged: {error}; restore it, or run with --update") from None
         verdict = FileVerdict(name, "updated", "damaged baseline replaced")
     else:
-        if not changes:
+        if json.dumps(known) == json.dumps(behaviour) or not (changes := diff(known, behaviour)):
             return FileVerdict(name, "passed")
         fields = counted(len(changes), "field")
         if not update:

@@ -8,6 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
 
 def parts_of(root: Any) -> Iterator[Any]:
     """Give each model object in a value once, outermost first. The caller may replace its fields."""
@@ -15,7 +17,7 @@ def parts_of(root: Any) -> Iterator[Any]:
     waiting = [root]
     while waiting:
         value = waiting.pop()
-        if id(value) in seen or not _has_parts(value):
+        if type(value) in _SCALARS or id(value) in seen or not _has_parts(value):
             continue
         seen.add(id(value))
         if isinstance(value, list | tuple):

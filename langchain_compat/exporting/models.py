@@ -50,7 +50,7 @@ def model_by_name(writer: SourceWriter, model: OpenAIAccess, overrides: dict[str
     if sent:
         arguments["extra_body"] = sent
     if not chat and getattr(model, "batch_size", 20) != 20:
-        arguments["batch_size"] = model.batch_size  # type: ignore[attr-defined]
+        arguments["batch_size"] = model.batch_size
     arguments |= _access_arguments(writer, model, overrides or {})
     arguments = _blanked(writer, arguments)
     name = writer.imported("langchain_openai", "Azure" * azure + ("ChatOpenAI" if chat else "OpenAI"))

@@ -72,6 +72,13 @@ def test_a_conversation_gets_a_memory(observe):
     assert asked(behaviour) == [[{"role": "user", "content": "<past>|<input>"}]]
 
 
+def test_a_memory_whose_history_was_never_saved_starts_empty(observe):
+    memory = node("memory.buffer.ConversationBufferMemory", chat_memory=unsaved("FileChatMessageHistory"))
+    behaviour = observe(chain(prompt=prompt("{history}|{place}", ["history", "place"]), memory=memory))
+    assert behaviour["stand_ins"] == {"memory.chat_memory": "history"}
+    assert asked(behaviour) == ["|<place>"]
+
+
 @pytest.mark.parametrize(
     "llm",
     [

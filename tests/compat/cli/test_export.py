@@ -122,7 +122,7 @@ def assorted_files():
         "collapse": {
             "_type": "map_reduce_documents_chain",
             "llm_chain": step("text", "out"),
-            "reduce_documents_chain": {**reduce, "token_max": 33},
+            "reduce_documents_chain": {**reduce, "token_max": 80},
         },
         "rerank": {
             "_type": "map_rerank_documents_chain",
@@ -152,6 +152,7 @@ def test_exported_source_sends_the_same_requests_on_todays_langchain(tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     for name, data in assorted_files().items():
         write(tmp_path / f"{name}.json", data)
+    write(tmp_path / "collapse.inputs.json", {"replies": [{"when": "On This", "reply": "A long answer. " * 10}]})
     script = EXAMPLES.parent.parent / "scripts" / "verify_exports.py"
     done = subprocess.run([sys.executable, script, "-v", tmp_path], capture_output=True, text=True)
     assert done.stdout == "19 saved files: 19 the same on LangChain 1.x, 0 different, 0 not exported.\n", done.stderr
