@@ -51,7 +51,12 @@ SHAPES = {
 }
 """The class of an object that was written without a `_type`, by keys that only this class has."""
 
-RENAMED_CLASSES = {"NoOpOutputParser": "StrOutputParser", "SimpleJsonOutputParser": "JsonOutputParser"}
+RENAMED_CLASSES = {
+    "NoOpOutputParser": "StrOutputParser",
+    "SimpleJsonOutputParser": "JsonOutputParser",
+    "_HashedDocument": "Document",
+    "_ChatModelBinding": "RunnableBinding",
+}
 
 RENAMED_FIELDS = {
     "RunnableParallel": {"steps": "steps__"},
