@@ -9,14 +9,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from langchain_compat import _seam
-
 
 def coerced(attempt: Callable[[dict[str, Any]], Any], given: dict[str, Any], error: ValidationError) -> Any:
     """Try again with what pydantic 1 would have made of the refused values, such as a text of a number."""
-    texts = {fault["loc"][0] for fault in error.errors() if fault["type"] == "string_type" and fault["loc"]}
-    changes = {name: str(value) for name, value in given.items() if name in texts and isinstance(value, int | float)}
-    if changes := changes | _seam.coerced_as_in_v1(error, given):
+    refused = {(fault["type"], *fault["loc"][:1]) for fault in error.errors()}
+    changes = {
+        name: convert(value)
+        for name, value in given.items()
+        for fault, convert in (("int_from_float", int), ("string_type", str))
+        if (fault, name) in refused and isinstance(value, int | float)
+    }
+    if changes:
         with suppress(ValidationError):
             return attempt(given | changes)
     raise error
