@@ -74,13 +74,13 @@ class Rewrite:
 
     def _move_imports(self) -> None:
         imports = langchain_imports(self._usage)
-        modules: dict[str, list[Import]] = defaultdict(list)
+        modules: dict[tuple[str, ast.AST], list[Import]] = defaultdict(list)
         for imported in imports:
             name = named_by(imported)
             if imported.name == "*":
                 self._move_star(imported, [it for it in imports if it.alias is imported.alias and it is not imported])
             elif name.kind is Kind.MODULE:
-                modules[imported.local].append(imported)
+                modules[imported.local, self._usage.parents[imported.statement]].append(imported)
             elif imported.alias.name != "*" and name.kind is not Kind.UNKNOWN:
                 self._clauses[imported.alias] = [
                     self._clause(imported.alias, name, imported.local, imported.alias.asname)
@@ -146,8 +146,8 @@ class Rewrite:
         usage = self._usage
         references = dict(pair for imported in group for pair in usage.references(imported))
         targets = {name: self._target(name) for name in references.values()}
-        whole = len(references) == len({use for imported in group for use in imported.uses})
-        if not references or not whole or len({usage.parents[it.statement] for it in group}) > 1:
+        uses = {use for imported in group for use in imported.uses}
+        if not uses or len(references) != len(uses) or any(usage.bindings(use) != group for use in uses):
             return False
         if all(target == (name.module, name.name) for name, target in targets.items()):
             return all(self._clause(node, name, name.name) for node, name in references.items())

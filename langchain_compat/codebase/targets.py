@@ -11,11 +11,12 @@ from langchain_compat_mapping import paths
 
 EITHER_CORE = f"{paths.LEGACY}.core"
 OPENAI_CLASSES = ("ChatOpenAI", "OpenAI", "OpenAIEmbeddings")
-# A real package has names of these modules too, but builds on langchain-classic, or reads or writes other text.
+# Real packages have names of these modules too, but build on langchain-classic, take other arguments, or read and
+# write other data.
 _TRUE_LEGACY = tuple(
     f"{paths.LEGACY}.{module}"
-    for module in """_openai agents chains chat_models.azure_openai chat_models.openai embeddings.openai llms.loading
-        llms.openai load memory.kg memory.utils prompts.loading""".split()
+    for module in """_openai agents cache chains chat_models.azure_openai chat_models.openai embeddings.openai indexes
+        llms.loading llms.openai load memory prompts.loading""".split()
 )
 # The tables name langchain-classic for these, which has them as well.
 _IN_LANGCHAIN_1 = {"init_chat_model": "langchain.chat_models", "init_embeddings": "langchain.embeddings"}

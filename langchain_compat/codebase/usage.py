@@ -192,7 +192,12 @@ class Usage:
                 self._stores[node.name].append((node, node))
 
     def assigned_to(self, target: ast.expr) -> ast.expr:
+        """The value that a target is given, or the target itself if that cannot be told."""
         parent = self.parents[target]
+        if isinstance(parent, ast.Tuple) and (values := self.assigned_to(parent)) is not parent:
+            items = values.elts if isinstance(values, ast.Tuple) else []
+            if len(items) == len(parent.elts) and not any(type(it) is ast.Starred for it in (*parent.elts, *items)):
+                return items[parent.elts.index(target)]
         return (parent.value or target) if isinstance(parent, ast.Assign | ast.AnnAssign | ast.NamedExpr) else target
 
     def _read_imports(self) -> Iterator[Import]:

@@ -79,6 +79,10 @@ def test_compat_imports(migrate, old, new):
         ("from langchain_compat.core import AIMessage", "from langchain_core.messages import AIMessage"),
         ("from langchain_core.messages.ai import AIMessage", "from langchain_core.messages.ai import AIMessage"),
         ("from langchain_classic.chains import LLMChain", "from langchain_compat.chains import LLMChain"),
+        (
+            "from langchain.memory import SQLChatMessageHistory",
+            "from langchain_compat.memory import SQLChatMessageHistory",
+        ),
         ("from langchain.agents import create_agent", "from langchain.agents import create_agent"),
         ("from langchain.text_splitter import Language", "from langchain_text_splitters import Language"),
         ("import langchain\nlangchain.llms.OpenAI()('x')", "from langchain_openai import OpenAI\nOpenAI().invoke('x')"),
@@ -183,6 +187,7 @@ found = FAISS.from_texts([]).as_retriever()
         ("found.get_relevant_documents(query='x')", "found.invoke('x')"),
         ("OpenAI(callback_manager=m)", "OpenAI(callbacks=m)"),
         ("def f(text): text('x')", "def f(text): text('x')"),
+        ("a, b = text, chat\nb.predict(a('x'))", "a, b = text, chat\nb.invoke(a.invoke('x')).content"),
         ("regression.predict('x')", "regression.predict('x')"),
     ],
 )

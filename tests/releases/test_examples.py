@@ -1,0 +1,126 @@
+"""Each example, recorded under the real release that it was written for, sends the same requests under ours."""
+
+import ast
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+pytestmark = pytest.mark.releases
+
+ROOT = Path(__file__).parents[2]
+OURS = [sys.executable, "-m", "langchain_compat"]
+HOSTED_PYTHON = os.environ.get("HOSTED_PYTHON") or str(ROOT / ".venv-hosted" / "bin" / "python")
+
+
+class App(NamedTuple):
+    folder: str
+    script: str
+    release: str
+    requests: str
+    word: tuple[str, str]
+    setting: tuple[str, str]
+
+
+APPS = [
+    App("chatbot", "chatbot.py", "0.0.240", "2 requests", ("input=line", "input='So ' + line"), ("=60", "=61")),
+    App("agent", "agent.py", "0.0.354", "3 requests", ("the price", "the cost"), ("temperature=0", "temperature=1")),
+    App("questions", "ask.py", "0.1.20", "1 request", ("these notes", "those notes"), ("I()", "I(temperature=0)")),
+]
+DEFAULT_PROMPT_APP = """
+from langchain.chains.question_answering import load_qa_chain
+from langchain.chat_models import ChatOpenAI
+from langchain.prompts import ChatPromptTemplate
+from langchain.schema import Document
+
+chain = load_qa_chain(ChatOpenAI())
+print(chain.run(input_documents=[Document(page_content="The ferry leaves at nine.")], question="When does it leave?"))
+"""
+
+
+def ours(folder, *arguments, stdin=""):
+    return subprocess.run([*OURS, *arguments], cwd=folder, input=stdin, capture_output=True, text=True, timeout=300)
+
+
+def record(folder, release, script):
+    python = subprocess.check_output([sys.executable, ROOT / "scripts" / "releases.py", release], text=True).strip()
+    replies = ["--replies", "replies.yaml"] if (folder / "replies.yaml").exists() else []
+    typed = "".join(path.read_text("utf-8") for path in folder.glob("questions.txt"))
+    done = ours(folder, "record", "--offline", *replies, "--out", "old.json", "--", python, script, stdin=typed)
+    assert done.returncode == 0, done.stderr
+
+
+def verify(folder, *command):
+    return ours(folder, "verify", "old.json", "--", *command)
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert text.count(old) == 1
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+@pytest.fixture(scope="module", params=APPS, ids=lambda app: app.folder)
+def app(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def recorded(app, tmp_path_factory):
+    folder = shutil.copytree(ROOT / "examples" / app.folder, tmp_path_factory.mktemp("recorded") / app.folder)
+    record(folder, app.release, app.script)
+    return folder
+
+
+@pytest.fixture
+def folder(recorded, tmp_path):
+    return shutil.copytree(recorded, tmp_path / recorded.name)
+
+
+def test_unchanged_code_sends_the_same_requests(app, folder):
+    done = verify(folder, *OURS, "run", app.script)
+    assert (done.returncode, done.stdout) == (0, f"No differences in {app.requests}.\n"), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("to", "python"),
+    [("compat", sys.executable), ("compat", HOSTED_PYTHON), ("modern", HOSTED_PYTHON)],
+    ids=["compat", "compat-hosted", "modern"],
+)
+def test_migrated_code_sends_the_same_requests_with_no_hook(app, folder, to, python):
+    subprocess.run([python, "-m", "langchain_compat", "migrate", "--to", to, "--write", "."], cwd=folder, check=True)
+    source = (folder / app.script).read_text("utf-8")
+    assert "from langchain." not in source
+    assert "install()" not in source
+    assert ("from langchain_core" in source) == (to == "modern")
+    done = verify(folder, python, app.script)
+    assert (done.returncode, done.stdout) == (0, f"No differences in {app.requests}.\n"), done.stderr
+
+
+@pytest.mark.parametrize(("change", "fields"), [("word", ("content:", "prompt:")), ("setting", (" -> ",))])
+def test_one_change_fails(app, folder, change, fields):
+    edit(folder / app.script, *getattr(app, change))
+    done = verify(folder, *OURS, "run", app.script)
+    assert done.returncode == 1
+    assert any(field in done.stdout for field in fields), done.stdout
+    assert "output changed" not in done.stdout
+
+
+def test_a_reworded_default_prompt_is_printed_ready_to_pass_in(tmp_path):
+    script = tmp_path / "qa.py"
+    script.write_text(DEFAULT_PROMPT_APP, "utf-8")
+    record(tmp_path, "0.0.240", "qa.py")
+    done = verify(tmp_path, *OURS, "run", "qa.py")
+    assert done.returncode == 1
+    assert "was worded differently in the recorded release" in done.stdout
+
+    printed = done.stdout.partition("pass this text in its place:\n")[2].partition("\n    )\n")[0] + "\n    )"
+    old = ast.literal_eval(textwrap.dedent(printed))
+    prompt = f"ChatPromptTemplate.from_messages([('system', {old!r}), ('human', '{{question}}')])"
+    edit(script, "ChatOpenAI())", f"ChatOpenAI(), prompt={prompt})")
+    assert verify(tmp_path, *OURS, "run", "qa.py").stdout == "No differences in 1 request.\n"
