@@ -17,7 +17,7 @@ from typing_extensions import Self
 
 from langchain_compat._openai.calls import explaining_retirement, sdk_arguments
 from langchain_compat._openai.clients import LazySdkClient, SdkConnection, openai_sdk
-from langchain_compat._seam import ASYNC, IO, SYNC, CompatModel, run_sync
+from langchain_compat._seam import ASYNC, IO, SYNC, CompatModel, OldCoercions, run_sync
 from langchain_compat.errors import MissingKeyError
 
 AZURE_API_TYPES = frozenset({"azure", "azure_ad", "azuread"})
@@ -42,7 +42,7 @@ def reveal_secret(secret: Any) -> Any:
     return secret.get_secret_value() if hasattr(type(secret), "get_secret_value") else secret
 
 
-class OpenAIAccess(CompatModel):
+class OpenAIAccess(OldCoercions, CompatModel):
     """Address, key and transport. A change to one of these fields holds from the next request."""
 
     model_config = ConfigDict(populate_by_name=True, hide_input_in_errors=True)
@@ -84,7 +84,10 @@ class OpenAIAccess(CompatModel):
         self._check_options()
         self._ambient_base_url = os.environ.get("OPENAI_BASE_URL") or None
         for name in ("client", "async_client"):
-            vars(self)[name] = self._usable(vars(self).get(name))
+            held = vars(self).get(name)
+            # What a subclass's validator put there is for that subclass's own methods.
+            if held is values.get(name) or type(held).__name__ == "APIRemovedInV1Proxy":
+                vars(self)[name] = self._usable(held)
         given = self.client is not None or self.async_client is not None
         if not given and "openai" not in sys.modules and find_spec("openai") is None:
             openai_sdk()

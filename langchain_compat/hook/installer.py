@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from langchain_compat._seam import UNSERVED, TableFinder, mode, run_after_import
-from langchain_compat.hook import grafts
+from langchain_compat.hook import pydantic_grafts
 from langchain_compat.hook.finders import LangChainFinder
 from langchain_compat_mapping.paths import PACKAGES
 
@@ -21,12 +21,12 @@ class _PydanticWatcher(TableFinder):
     """Waits for pydantic, so that a program that never imports it does not pay for it."""
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
-        spec = self.find_existing(name, path) if name == "pydantic" else None
+        spec = self.find_existing(name, path) if name in pydantic_grafts.GRAFTS else None
         return spec and run_after_import(spec, self.complete)
 
     def complete(self, module: ModuleType) -> None:
-        if module.__name__ == "pydantic":
-            grafts.graft_pydantic(module)
+        if graft := pydantic_grafts.GRAFTS.get(module.__name__):
+            graft(module)
 
     def value_of(self, module: ModuleType, name: str) -> Any:
         return UNSERVED

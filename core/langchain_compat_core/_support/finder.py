@@ -176,7 +176,10 @@ def _alias_spec(name: str, real: str) -> ModuleSpec | None:
     from importlib.util import find_spec
 
     def replace(_: ModuleType) -> None:
+        from langchain_compat_core._support.habits_v1 import admit_pydantic_1
+
         sys.modules[name] = importlib.import_module(real)
+        admit_pydantic_1(sys.modules["pydantic.v1"])
 
     return ModuleSpec(name, _Loader(replace)) if find_spec(real) else None  # type: ignore[arg-type]
 

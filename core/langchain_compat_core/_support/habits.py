@@ -10,7 +10,7 @@ import sys
 from types import FunctionType, UnionType
 from typing import Annotated, Any, ClassVar, ForwardRef, Optional, Union, get_args, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from pydantic.fields import FieldInfo, ModelPrivateAttr
 
 _RENAMED_SETTINGS = {
@@ -56,7 +56,8 @@ def modernize(
     annotations = _annotations(namespace)
     models = [base for base in reversed(bases) if issubclass(base, BaseModel)]
     inherited = {name: field for base in models for name, field in base.model_fields.items()}
-    config = _convert_config(namespace, keywords)
+    config = _convert_config(namespace, annotations, keywords)
+    _convert_lc_properties(namespace, annotations)
     plain = _take_underscore_values(namespace, annotations, models)
     for name, value in namespace.items():
         if name not in annotations and name[0] != "_" and name != "model_config":
@@ -80,7 +81,7 @@ def _annotations(namespace: dict[str, Any]) -> dict[str, Any]:
     return dict(namespace.get("__annotations__", {}))
 
 
-def _convert_config(namespace: dict[str, Any], keywords: dict[str, Any]) -> dict[str, Any]:
+def _convert_config(namespace: dict[str, Any], annotations: dict[str, Any], keywords: dict[str, Any]) -> dict[str, Any]:
     config: dict[str, Any] = {"coerce_numbers_to_str": True, "protected_namespaces": ()}
     if isinstance(old := namespace.get("Config"), type):
         del namespace["Config"]
@@ -89,6 +90,8 @@ def _convert_config(namespace: dict[str, Any], keywords: dict[str, Any]) -> dict
                 config.update({key: value for key, value in vars(owner).items() if key[0] != "_"})
         if config.get("allow_mutation") is False:
             config["frozen"] = True
+        for name, options in config.get("fields", {}).items():
+            _configure_field(name, {"alias": options} if isinstance(options, str) else options, namespace, annotations)
         config = {_RENAMED_SETTINGS.get(key, key): config[key] for key in config if key not in _REMOVED_SETTINGS}
     config.update(namespace.get("model_config", {}))
     for settings in (config, keywords):
@@ -96,6 +99,31 @@ def _convert_config(namespace: dict[str, Any], keywords: dict[str, Any]) -> dict
             settings["extra"] = getattr(settings["extra"], "value", settings["extra"])
     namespace["model_config"] = config
     return config
+
+
+def _configure_field(
+    name: str, options: dict[str, Any], namespace: dict[str, Any], annotations: dict[str, Any]
+) -> None:
+    """Apply an entry of `Config.fields` to a field of this class."""
+    if name in namespace and not isinstance(namespace[name], FieldInfo):
+        namespace[name] = Field(namespace[name], **options)
+    elif name not in namespace and name in annotations:
+        namespace[name] = Field(**options)
+
+
+def _convert_lc_properties(namespace: dict[str, Any], annotations: dict[str, Any]) -> None:
+    """In 0.0.240 these were properties, and later releases refuse to serialize a class that has one."""
+    for old, new in (("lc_serializable", "is_lc_serializable"), ("lc_namespace", "get_lc_namespace")):
+        if old in namespace:
+            value = namespace.pop(old)
+            annotations.pop(old, None)
+            namespace.setdefault(new, _as_class_method(value))
+
+
+def _as_class_method(value: Any) -> Any:
+    if isinstance(value, property):
+        return classmethod(lambda cls: value.__get__(object.__new__(cls)))
+    return classmethod(lambda _: value)
 
 
 def _take_underscore_values(

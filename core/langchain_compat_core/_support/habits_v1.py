@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import inspect
+import re
 import warnings
 from collections.abc import Callable
 from typing import Annotated, Any, get_args, get_origin
 
-from pydantic import Field, PlainValidator, PrivateAttr
+from pydantic import BaseModel, Field, PlainValidator, PrivateAttr
 from pydantic.deprecated.class_validators import root_validator, validator
+
+from langchain_compat_core._support.model import HabitsMeta, old_fields
 
 _FIELD_ARGUMENTS = {
     **{
@@ -18,7 +21,6 @@ _FIELD_ARGUMENTS = {
     **{name: name for name in ["min_length", "max_length", "max_digits", "decimal_places", "discriminator", "repr"]},
     "min_items": "min_length",
     "max_items": "max_length",
-    "regex": "pattern",
 }
 
 
@@ -26,6 +28,7 @@ def convert_v1_objects(v1: Any, bases: tuple[type, ...], namespace: dict[str, An
     """Replace v1 fields, private attributes and validators, and return the bases without those of v1."""
     for mixin in [base for base in bases if issubclass(base, v1.BaseModel)]:
         _absorb(v1, mixin, namespace)
+    early = [name for name, value in namespace.items() if _is_pre_root_validator(value)]
     for name, value in list(namespace.items()):
         if isinstance(value, v1.fields.FieldInfo):
             namespace[name] = _field(v1, value)
@@ -34,7 +37,12 @@ def convert_v1_objects(v1: Any, bases: tuple[type, ...], namespace: dict[str, An
             namespace[name] = PrivateAttr(default_factory=value.default_factory, **given)
         elif isinstance(value, classmethod):
             namespace[name] = _validator(value)
+    _order_pre_validators(bases, namespace, early)
     return tuple(base for base in bases if not issubclass(base, v1.BaseModel))
+
+
+def _is_pre_root_validator(value: Any) -> bool:
+    return isinstance(value, classmethod) and getattr(getattr(value, "__root_validator_config__", None), "pre", False)
 
 
 def _absorb(v1: Any, mixin: Any, namespace: dict[str, Any]) -> None:
@@ -52,6 +60,8 @@ def _field(v1: Any, old: Any) -> Any:
     given = {new: getattr(old, name) for name, new in _FIELD_ARGUMENTS.items() if getattr(old, name) is not None}
     if old.default is not v1.fields.Undefined and old.default is not ... and old.default_factory is None:
         given["default"] = old.default
+    if old.regex is not None:  # Compiled, it gets Python's engine, which has look-ahead.
+        given["pattern"] = re.compile(f"^(?:{getattr(old.regex, 'pattern', old.regex)})")
     return Field(**given, exclude=old.exclude is True or None, json_schema_extra=old.extra or None)
 
 
@@ -63,20 +73,60 @@ def _validator(method: Any) -> Any:
         if (found := getattr(method, "__validator_config__", None)) is not None:
             fields, one = found
             decorate = validator(*fields, pre=one.pre, each_item=one.each_item, always=one.always, check_fields=False)
-            return decorate(_with_v1_arguments(one.func, fields[0]))
+            return with_v1_arguments(decorate(one.func))
     return method
 
 
-def _with_v1_arguments(function: Callable[..., Any], field: str) -> Callable[..., Any]:
-    """pydantic 2 passes `values` to an old validator, but refuses one that also asks for `field` or `config`."""
-    wanted = inspect.signature(function).parameters
-    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in wanted.values())
+def with_v1_arguments(declared: Any) -> Any:
+    """Let a `@validator` take `field` and `config`, and call its value anything. pydantic 2 refuses both."""
+    declared.shim = _call_as_v1
+    return declared
 
-    def check(cls: Any, value: Any, values: dict[str, Any]) -> Any:
-        offered = {"values": values, "field": cls.__fields__.get(field), "config": cls.model_config}
-        return function(cls, value, **{name: item for name, item in offered.items() if takes_all or name in wanted})
+
+def _call_as_v1(function: Any) -> Callable[[Any, Any], Any]:
+    _, *others = inspect.signature(function).parameters.values()
+    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in others)
+    wanted = {"values", "field", "config"} if takes_all else {parameter.name for parameter in others}
+    owner: Any = getattr(function, "__self__", BaseModel)
+
+    def check(value: Any, info: Any) -> Any:
+        offered = {"values": info.data, "config": owner.model_config}
+        if "field" in wanted:
+            offered["field"] = old_fields(owner).get(info.field_name)
+        return function(value, **{name: item for name, item in offered.items() if name in wanted})
 
     return check
+
+
+def _order_pre_validators(bases: tuple[type, ...], namespace: dict[str, Any], names: list[str]) -> None:
+    """pydantic 1 ran these as they were written, a parent's first. pydantic 2 would run them backwards."""
+    taken = [base.__pydantic_decorators__.model_validators for base in bases if issubclass(base, BaseModel)]
+    names = [name for name in names if not any(name in inherited for inherited in taken)]
+    if names:
+        namespace.update({name: namespace[name].wrapped for name in names}, __pre_validators__=names)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)
+            namespace["_run_pre_validators"] = root_validator(pre=True)(_run_pre_validators)
+
+
+def _run_pre_validators(cls: Any, values: Any) -> Any:
+    declared = (name for owner in reversed(cls.__mro__) for name in vars(owner).get("__pre_validators__", ()))
+    for name in dict.fromkeys(declared):
+        values = getattr(cls, name)(values)
+    return values
+
+
+def admit_pydantic_1(v1: Any) -> None:
+    """Let its models be bases of ours, as in `class Mine(Chain, BaseModel)`, and have ours as fields."""
+    if v1.main.ModelMetaclass in HabitsMeta.__bases__:
+        return
+    # Python refuses such a class unless our metaclass derives from both.
+    HabitsMeta.__bases__ = (v1.main.ModelMetaclass, *HabitsMeta.__bases__)
+    v1.validators._VALIDATORS.append((BaseModel, [_held_by_v1]))
+
+
+def _held_by_v1(value: Any, field: Any) -> Any:
+    return value if isinstance(value, field.type_) else field.type_.model_validate(value)
 
 
 def mentions_v1_type(annotation: Any) -> bool:

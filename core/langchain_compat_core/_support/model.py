@@ -51,6 +51,8 @@ class HabitsMeta(ModelMetaclass):
     if not TYPE_CHECKING:
 
         def __getattr__(cls, name: str) -> Any:
+            if name == "Config":  # For `class Config(LLMChain.Config)`.
+                return type(name, (), dict(cls.model_config))
             found = ModelMetaclass.__getattr__(cls, name)
             # `Class._name` is the value that the body gave it, as it was in pydantic 1.
             return (
@@ -64,13 +66,7 @@ class HabitsMeta(ModelMetaclass):
 
     @property
     def __fields__(cls) -> dict[str, Any]:
-        return _old_fields(cls)
-
-
-def admit_v1_base(v1_metaclass: type) -> None:
-    """Allow `class Mine(Chain, v1.BaseModel)`, which Python refuses unless our metaclass derives from both."""
-    if v1_metaclass not in HabitsMeta.__bases__:
-        HabitsMeta.__bases__ = (v1_metaclass, ModelMetaclass)
+        return old_fields(cls)
 
 
 class _OldField:
@@ -86,7 +82,7 @@ class _OldField:
         return getattr(self.__dict__.get("field_info"), name)
 
 
-def _old_fields(model: Any) -> dict[str, Any]:
+def old_fields(model: Any) -> dict[str, Any]:
     return {name: _OldField(name, field) for name, field in model.model_fields.items()}
 
 
@@ -99,7 +95,7 @@ class CompatModel(BaseModel, metaclass=HabitsMeta):
 
     @property
     def __fields__(self) -> builtins.dict[str, Any]:
-        return _old_fields(type(self))
+        return old_fields(type(self))
 
     def dict(self, **kwargs: Any) -> builtins.dict[str, Any]:
         """Return the fields as plain data. Unlike `model_dump`, this asks nested models for their own `dict`."""

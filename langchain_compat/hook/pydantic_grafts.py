@@ -1,0 +1,65 @@
+"""What the hook adds to pydantic, for programs that import from it as they did under version 1.
+
+These calls fail before any metaclass of ours runs. Each graft only gives a meaning to what pydantic 2 refuses.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from langchain_compat import _seam
+
+
+def _lenient_root_validator(strict: Any) -> Any:
+    def root_validator(*args: Any, pre: bool = False, **options: Any) -> Any:
+        decorate = strict(pre=pre, **{**options, "skip_on_failure": True})
+        return decorate(*args) if args else decorate
+
+    return root_validator
+
+
+def _lenient_validator(strict: Any) -> Any:
+    def validator(*fields: Any, **options: Any) -> Any:
+        decorate = strict(*fields, **options)
+        return lambda function: _seam.with_v1_arguments(decorate(function))
+
+    return validator
+
+
+def _lenient_field(strict: Any) -> Any:
+    def field(*args: Any, **options: Any) -> Any:
+        if (regex := options.pop("regex", None)) is not None:
+            options["pattern"] = re.compile(regex)
+        return strict(*args, **options)
+
+    return field
+
+
+_LENIENT = {"root_validator": _lenient_root_validator, "validator": _lenient_validator, "Field": _lenient_field}
+
+
+def _graft_pydantic_2(pydantic: Any) -> None:
+    namespace, load = vars(pydantic), pydantic.__getattr__
+
+    def loosen() -> None:
+        for name, lenient in _LENIENT.items():
+            if name in namespace and not hasattr(strict := namespace[name], "__grafted__"):
+                namespace[name] = wraps(strict)(lenient(strict))
+                namespace[name].__grafted__ = True
+
+    def __getattr__(name: str) -> Any:
+        value = load(name)  # This also stores, afresh, every other name from the same module.
+        loosen()
+        return namespace.get(name, value)
+
+    loosen()
+    pydantic.__getattr__ = __getattr__
+
+
+GRAFTS: dict[str, Callable[[Any], None]] = {
+    "pydantic": _graft_pydantic_2,
+    "pydantic.v1": lambda v1: _seam.admit_pydantic_1(v1),
+}
