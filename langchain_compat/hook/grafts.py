@@ -77,16 +77,3 @@ _GRAFTS: dict[str, tuple[str, Callable[[Any], None]]] = {
     "langchain_core.prompts.chat": ("ChatPromptTemplate", prompt_grafts.graft_chat_prompt),
     "langchain_core.output_parsers.pydantic": ("PydanticOutputParser", prompt_grafts.graft_pydantic_parser),
 }
-
-
-def graft_pydantic(pydantic: Any) -> None:
-    """Let `@root_validator` go without `skip_on_failure=True`. pydantic 2 refuses that before any metaclass runs."""
-
-    def root_validator(*args: Any, pre: bool = False, **options: Any) -> Any:
-        from pydantic.deprecated import class_validators
-
-        strict: Any = class_validators.root_validator
-        decorate = strict(pre=pre, **{**options, "skip_on_failure": True})
-        return decorate(*args) if args else decorate
-
-    pydantic.root_validator = root_validator
