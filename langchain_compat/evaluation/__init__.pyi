@@ -4,6 +4,9 @@
 from langchain_compat.evaluation.criteria import Criteria as Criteria
 from langchain_compat.evaluation.criteria import CriteriaEvalChain as CriteriaEvalChain
 from langchain_compat.evaluation.criteria import LabeledCriteriaEvalChain as LabeledCriteriaEvalChain
+from langchain_compat.evaluation.embedding_distance import EmbeddingDistance as EmbeddingDistance
+from langchain_compat.evaluation.embedding_distance import EmbeddingDistanceEvalChain as EmbeddingDistanceEvalChain
+from langchain_compat.evaluation.embedding_distance import PairwiseEmbeddingDistanceEvalChain as PairwiseEmbeddingDistanceEvalChain
 from langchain_compat.evaluation.judges import LabeledPairwiseStringEvalChain as LabeledPairwiseStringEvalChain
 from langchain_compat.evaluation.judges import LabeledScoreStringEvalChain as LabeledScoreStringEvalChain
 from langchain_compat.evaluation.judges import PairwiseStringEvalChain as PairwiseStringEvalChain
@@ -12,8 +15,11 @@ from langchain_compat.evaluation.loading import EvaluatorType as EvaluatorType
 from langchain_compat.evaluation.loading import load_evaluator as load_evaluator
 from langchain_compat.evaluation.loading import load_evaluators as load_evaluators
 from langchain_compat.evaluation.matching import ExactMatchStringEvaluator as ExactMatchStringEvaluator
+from langchain_compat.evaluation.matching import JsonEqualityEvaluator as JsonEqualityEvaluator
+from langchain_compat.evaluation.matching import JsonValidityEvaluator as JsonValidityEvaluator
 from langchain_compat.evaluation.matching import RegexMatchStringEvaluator as RegexMatchStringEvaluator
 from langchain_compat.evaluation.qa import ContextQAEvalChain as ContextQAEvalChain
 from langchain_compat.evaluation.qa import CotQAEvalChain as CotQAEvalChain
 from langchain_compat.evaluation.qa import QAEvalChain as QAEvalChain
+from langchain_compat.evaluation.schema import PairwiseStringEvaluator as PairwiseStringEvaluator
 from langchain_compat.evaluation.schema import StringEvaluator as StringEvaluator

@@ -7,8 +7,18 @@ from enum import Enum
 from typing import Any
 
 from langchain_compat._seam import require
+from langchain_compat.evaluation import judges
 from langchain_compat.evaluation.criteria import CriteriaEvalChain, LabeledCriteriaEvalChain
-from langchain_compat.evaluation.matching import ExactMatchStringEvaluator, RegexMatchStringEvaluator
+from langchain_compat.evaluation.embedding_distance import (
+    EmbeddingDistanceEvalChain,
+    PairwiseEmbeddingDistanceEvalChain,
+)
+from langchain_compat.evaluation.matching import (
+    ExactMatchStringEvaluator,
+    JsonEqualityEvaluator,
+    JsonValidityEvaluator,
+    RegexMatchStringEvaluator,
+)
 from langchain_compat.evaluation.qa import ContextQAEvalChain, CotQAEvalChain, QAEvalChain
 from langchain_compat.protocols import AnyModel
 
@@ -44,11 +54,19 @@ _OURS: dict[str, Any] = {
     "labeled_criteria": LabeledCriteriaEvalChain,
     "exact_match": ExactMatchStringEvaluator,
     "regex_match": RegexMatchStringEvaluator,
+    "json_validity": JsonValidityEvaluator,
+    "json_equality": JsonEqualityEvaluator,
+    "score_string": judges.ScoreStringEvalChain,
+    "labeled_score_string": judges.LabeledScoreStringEvalChain,
+    "pairwise_string": judges.PairwiseStringEvalChain,
+    "labeled_pairwise_string": judges.LabeledPairwiseStringEvalChain,
+    "embedding_distance": EmbeddingDistanceEvalChain,
+    "pairwise_embedding_distance": PairwiseEmbeddingDistanceEvalChain,
 }
 
 
 def load_evaluator(evaluator: EvaluatorType | str, *, llm: AnyModel | None = None, **kwargs: Any) -> Any:
-    """Build one of the QA, criteria or matching evaluators. The other kinds come from langchain-classic."""
+    """Build an evaluator. Those for trajectories, string distances and JSON schemas come from langchain-classic."""
     known = [kind.value for kind in EvaluatorType]
     if evaluator not in known:
         raise ValueError(f"Unknown evaluator type: {evaluator}\nValid types are: {known}")

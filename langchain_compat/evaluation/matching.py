@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import re
 import string
+from collections.abc import Callable
+from operator import eq
 from typing import Any
 
+from langchain_compat._seam import parse_json_markdown
 from langchain_compat.chains.base import Values
 from langchain_compat.evaluation.schema import StringEvaluator
 
@@ -48,3 +52,36 @@ class RegexMatchStringEvaluator(_Matcher):
 
     def _evaluate_strings(self, *, prediction: Any, reference: Any = None, input: Any = None, **kwargs: Any) -> Values:
         return {"score": int(re.match(reference, prediction, self.flags) is not None)}
+
+
+class JsonValidityEvaluator(StringEvaluator):
+    def __init__(self, **_: Any) -> None:
+        pass
+
+    @property
+    def evaluation_name(self) -> str:
+        return "json_validity"
+
+    def _evaluate_strings(self, *, prediction: Any, reference: Any = None, input: Any = None, **kwargs: Any) -> Values:
+        try:
+            parse_json_markdown(prediction, parser=json.loads)
+        except ValueError as error:
+            return {"score": 0, "reasoning": str(error)}
+        return {"score": 1}
+
+
+class JsonEqualityEvaluator(_Matcher):
+    """Compares two JSON texts as data. The order of an outermost list does not count."""
+
+    def __init__(self, operator: Callable[[Any, Any], Any] | None = None, **_: Any) -> None:
+        self.operator = operator or eq
+
+    @property
+    def evaluation_name(self) -> str:
+        return "json_equality"
+
+    def _evaluate_strings(self, *, prediction: Any, reference: Any = None, input: Any = None, **kwargs: Any) -> Values:
+        got, wanted = (parse_json_markdown(one) if isinstance(one, str) else one for one in (prediction, reference))
+        if not isinstance(wanted, list):
+            return {"score": self.operator(got, wanted)}
+        return {"score": self.operator(sorted(got, key=str), sorted(wanted, key=str)) if isinstance(got, list) else 0}

@@ -1,0 +1,1 @@
+"""Runnables that only the `langchain` package had."""
