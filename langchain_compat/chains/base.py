@@ -28,6 +28,7 @@ from langchain_compat._seam import (
     overrides,
     run_sync,
 )
+from langchain_compat.chains.wire_signatures import spell_as_langchain_did
 from langchain_compat.protocols import AnyMemory
 
 if TYPE_CHECKING:
@@ -283,6 +284,9 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
     def save(self, file_path: str | os.PathLike[str]) -> None:
         """Write the chain, without its secrets, to a JSON or YAML file that `load_chain` reads."""
         _seam.save_to_file(self, file_path)
+
+
+spell_as_langchain_did(Chain)
 
 
 class FlowChain(Chain):

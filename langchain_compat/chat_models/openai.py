@@ -83,6 +83,8 @@ class ChatOpenAI(OpenAIChatFlow):
                     continue
                 message = convert_delta_to_chunk(choice["delta"], kind)
                 kind, reason = type(message), choice.get("finish_reason")
+                if reason and isinstance(message, AIMessageChunk):
+                    message.chunk_position = "last"  # Or the core adds an empty token that no old release sent.
                 yield ChatGenerationChunk(
                     message=message, generation_info={"finish_reason": reason} if reason else None
                 )

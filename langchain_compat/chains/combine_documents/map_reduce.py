@@ -16,7 +16,7 @@ from langchain_compat.chains.combine_documents.base import (
     document_variable,
     renamed,
 )
-from langchain_compat.chains.combine_documents.reduce import ReduceDocumentsChain
+from langchain_compat.chains.combine_documents.reduce import ReduceDocumentsChain, TokenLimitedChain
 from langchain_compat.chains.llm import LLMChain
 
 
@@ -40,7 +40,7 @@ class MapChain(FlowCombineChain):
         return [{self.document_variable_name: doc.page_content, **inputs} for doc in docs]
 
 
-class MapReduceDocumentsChain(MapChain):
+class MapReduceDocumentsChain(MapChain, TokenLimitedChain):
     reduce_documents_chain: InstanceOf[BaseCombineDocumentsChain]
 
     @model_validator(mode="before")

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import InstanceOf
 
-from langchain_compat._seam import IO, Callbacks, Document
+from langchain_compat._seam import ASYNC, IO, Callbacks, Document, overrides
 from langchain_compat.chains.base import Values
 from langchain_compat.chains.combine_documents.base import BaseCombineDocumentsChain, Combined, FlowCombineChain
 
@@ -16,7 +16,26 @@ from langchain_compat.chains.combine_documents.base import BaseCombineDocumentsC
 _ROUNDS_WITHOUT_GAIN = 5
 
 
-class ReduceDocumentsChain(FlowCombineChain):
+class TokenLimitedChain(FlowCombineChain):
+    """A chain whose `combine_docs` takes a limit as its second argument."""
+
+    def combine_docs(  # type: ignore[override]
+        self, docs: list[Document], token_max: int | None = None, callbacks: Callbacks = None, **kwargs: Any
+    ) -> Combined:
+        return super().combine_docs(docs, callbacks, token_max=token_max, **kwargs)
+
+    async def acombine_docs(  # type: ignore[override]
+        self, docs: list[Document], token_max: int | None = None, callbacks: Callbacks = None, **kwargs: Any
+    ) -> Combined:
+        if overrides(self, TokenLimitedChain, "combine_docs") and not overrides(
+            self, TokenLimitedChain, "acombine_docs"
+        ):
+            limit = {} if token_max is None else {"token_max": token_max}
+            return await ASYNC.blocking(self.combine_docs, docs, callbacks=callbacks, **limit, **kwargs)
+        return await self._combine(ASYNC, docs, callbacks, {**kwargs, "token_max": token_max})
+
+
+class ReduceDocumentsChain(TokenLimitedChain):
     """Collapses documents until their prompt has at most `token_max` tokens, and then combines them."""
 
     combine_documents_chain: InstanceOf[BaseCombineDocumentsChain]

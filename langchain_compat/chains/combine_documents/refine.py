@@ -50,12 +50,24 @@ class RefineDocumentsChain(FlowCombineChain):
     async def _combine(self, io: IO, docs: list[Document], callbacks: Callbacks, inputs: Values) -> Combined:
         if not docs:
             raise ValueError("refine needs at least one document, and got none.")
+        first = self._construct_initial_inputs(docs, **inputs)
+        answers = [await io.call(self.initial_llm_chain, "predict", callbacks=callbacks, **first)]
+        for doc in docs[1:]:
+            given = {**self._construct_refine_inputs(doc, answers[-1]), **inputs}
+            answers.append(await io.call(self.refine_llm_chain, "predict", callbacks=callbacks, **given))
+        return self._construct_result(answers, answers[-1])
+
+    # Subclasses that stop early or report progress rewrite `combine_docs` from these three.
+
+    def _construct_initial_inputs(self, docs: list[Document], **kwargs: Any) -> Values:
+        return {self.document_variable_name: self._formatted(docs[0]), **kwargs}
+
+    def _construct_refine_inputs(self, doc: Document, res: str) -> Values:
+        return {self.document_variable_name: self._formatted(doc), self.initial_response_name: res}
+
+    def _construct_result(self, refine_steps: list[str], res: str) -> Combined:
+        return res, {"intermediate_steps": refine_steps} if self.return_intermediate_steps else {}
+
+    def _formatted(self, doc: Document) -> str:
         prompt: Any = self.document_prompt
-        answers: list[str] = []
-        for doc in docs:
-            given = {self.document_variable_name: format_document(doc, prompt)}
-            if answers:
-                given[self.initial_response_name] = answers[-1]
-            chain = self.refine_llm_chain if answers else self.initial_llm_chain
-            answers.append(await io.call(chain, "predict", callbacks=callbacks, **{**given, **inputs}))
-        return answers[-1], {"intermediate_steps": answers} if self.return_intermediate_steps else {}
+        return format_document(doc, prompt)
