@@ -10,7 +10,6 @@ from typing import Any
 
 from langchain_compat import _seam
 from langchain_compat._seam import UNSERVED, ServedPackage, TableFinder, mode
-from langchain_compat.hook import grafts, saving_grafts
 from langchain_compat.hook.locate import locate
 from langchain_compat.hook.placeholders import Placeholder
 from langchain_compat.hook.resolve import is_being_forwarded, load
@@ -104,6 +103,8 @@ class LangChainFinder(CompatFinder):
         if package == "langchain" and "__all__" in namespace:
             namespace["__all__"] = sorted({*namespace["__all__"], *self.names_of(module.__name__, starred=True)})
         super().complete(module)
-        if package == "langchain_core" and "__file__" in namespace:
+        if "__file__" in namespace:
+            from langchain_compat.hook import grafts, saving_grafts  # Alone, start-up is spared these.
+
             grafts.after_import(module)
             saving_grafts.graft_save(module)
