@@ -7,7 +7,7 @@ import math
 import re
 from typing import Any
 
-from langchain_compat._seam import names_a_secret
+from langchain_compat._seam import LC_ESCAPE, names_a_secret
 from langchain_compat.checking.walk import is_a
 from langchain_compat.load.reprs import recovered_node
 from langchain_compat.recording.secrets import _KEY_SHAPE, _URL_PASSWORD, REDACTED
@@ -42,6 +42,8 @@ def structure_of(data: Any) -> Any:
         return list(map(structure_of, data))
     if not isinstance(data, dict):
         return as_plain(data)
+    if data.keys() == {LC_ESCAPE}:
+        return as_plain(data[LC_ESCAPE])
     if "lc" in data and isinstance(data.get("id"), list) and data["id"]:
         kind, arguments = data.get("type"), data.get("kwargs")
         if kind == "constructor" and isinstance(arguments, dict):
