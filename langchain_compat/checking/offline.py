@@ -16,7 +16,6 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from langchain_compat import _seam
-from langchain_compat._openai.settings import OpenAIAccess
 from langchain_compat.standin.exchange import Request
 from langchain_compat.standin.server import StandIn
 
@@ -81,7 +80,7 @@ class InProcessClient:
     def __init__(self, server: StandIn) -> None:
         self._server, self._path, self._headers = server, "", {"address": ""}
 
-    def serve(self, model: OpenAIAccess) -> None:
+    def serve(self, model: Any) -> None:
         """Learn the route that a model's requests would take."""
         connection = model._connection()
         query = {**connection.query, **({"api-version": model.openai_api_version} if model.openai_api_version else {})}

@@ -49,8 +49,8 @@ def model_by_name(writer: SourceWriter, model: OpenAIAccess, overrides: dict[str
         arguments["streaming"] = True
     if sent:
         arguments["extra_body"] = sent
-    if not chat and getattr(model, "batch_size", 20) != 20:
-        arguments["batch_size"] = model.batch_size
+    if not chat and (batch_size := getattr(model, "batch_size", 20)) != 20:
+        arguments["batch_size"] = batch_size
     arguments |= _access_arguments(writer, model, overrides or {})
     arguments = _blanked(writer, arguments)
     name = writer.imported("langchain_openai", "Azure" * azure + ("ChatOpenAI" if chat else "OpenAI"))
