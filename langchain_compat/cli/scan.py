@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import datetime
 import json
 from collections import defaultdict
 
@@ -22,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @without_collection()
 def main(args: argparse.Namespace) -> int:
-    result = survey(read_project(args.paths), datetime.date.today())
+    result = survey(read_project(args.paths))
     if args.format == "json":
         print(json.dumps(result.as_json(), indent=2))
     else:

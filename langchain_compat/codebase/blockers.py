@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import datetime
 import re
 from collections.abc import Iterator
 
@@ -72,27 +71,26 @@ def removed_apis(usage: Usage) -> Iterator[Finding]:
                 yield usage.finding(keyword, Level.BLOCKER, "pydantic-1", message)
 
 
-def retired_models(usage: Usage, today: datetime.date) -> Iterator[Finding]:
-    """A model blocks once its day has come, where the program chooses it and names no other server."""
+def retired_models(usage: Usage) -> Iterator[Finding]:
+    """A model blocks once it is known to be gone, where the program chooses it and names no other server."""
     for node in usage.all(ast.Constant):
         if isinstance(node.value, str) and node.value in RETIRED_MODELS:
             chosen = _is_chosen(usage, node)
             if chosen or "-" in node.value:
-                gone = RETIRED_MODELS[node.value].shutdown <= today.isoformat()
-                level = Level.BLOCKER if chosen and gone else Level.WARNING
-                yield usage.finding(node, level, "retired-model", _advice(node.value, today))
+                level = Level.BLOCKER if chosen and RETIRED_MODELS[node.value].is_gone else Level.WARNING
+                yield usage.finding(node, level, "retired-model", _advice(node.value))
     for call in usage.all(ast.Call):
         for name in usage.names(call.func):
             model = None if name.rest else _DEFAULT_MODELS.get(name.name)
             if model and not keywords_of(call).keys() & {"model", "model_name", "engine", "**", *_OTHER_SERVER}:
-                message = f"{name.name} is given no model, and {_advice(model, today)}"
+                message = f"{name.name} is given no model, and {_advice(model)}"
                 yield usage.finding(call, Level.WARNING, "retired-model", message)
 
 
-def _advice(model: str, today: datetime.date) -> str:
+def _advice(model: str) -> str:
     retired = RETIRED_MODELS[model]
-    verb = "retired" if retired.shutdown <= today.isoformat() else "will retire"
-    return f"OpenAI {verb} {model} on {retired.shutdown}; use {retired.successor}{retired.note}"
+    event = f"retired {model} on" if retired.is_gone else f"announced the shutdown of {model} for"
+    return f"OpenAI {event} {retired.shutdown}; use {retired.successor}{retired.note}"
 
 
 def _removed(dotted: str, removed: dict[str, str]) -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import difflib
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -55,8 +54,8 @@ class Survey:
             "findings": [finding.as_json() for finding in self.findings],
         }
 
-    def add(self, project: Project, usage: Usage, today: datetime.date) -> None:
-        self.findings += [*usage.source.problems, *removed_apis(usage), *retired_models(usage, today)]
+    def add(self, project: Project, usage: Usage) -> None:
+        self.findings += [*usage.source.problems, *removed_apis(usage), *retired_models(usage)]
         self.findings += [usage.finding(it.node, Level.LEGACY, it.code, it.advice) for it in project.habits(usage)]
         for node, name in names_used(usage):
             if obstacle := obstacle_to(name):
@@ -80,10 +79,10 @@ class Survey:
         self.findings.append(usage.finding(node, Level.INSTALL, "missing-package", message))
 
 
-def survey(project: Project, today: datetime.date) -> Survey:
+def survey(project: Project) -> Survey:
     result = Survey(len(project.files), list(project.problems))
     for usage in project:
-        result.add(project, usage, today)
+        result.add(project, usage)
     result.findings = in_order(result.findings)
     return result
 

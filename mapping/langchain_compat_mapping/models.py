@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+TABLE_DATE = "2026-10-01"
+
 
 class RetiredModel(NamedTuple):
     shutdown: str
     """The day from which OpenAI refuses it, as YYYY-MM-DD. Some are still to come."""
     successor: str
     note: str = ""
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether the day had come when this table was read. OpenAI has put such days off before."""
+        return self.shutdown < TABLE_DATE
 
     def advice(self, model: str) -> str:
         return f"OpenAI retired {model} (shutdown date {self.shutdown}); use {self.successor}{self.note}."
@@ -23,7 +30,7 @@ _FIRST_EMBEDDINGS = " ".join(
     + [f"code-search-{size}-code-001 code-search-{size}-text-001" for size in ("ada", "babbage")]
 )
 
-# From https://developers.openai.com/api/docs/deprecations, as of October 2026. Where the successor named there is
+# From https://developers.openai.com/api/docs/deprecations, as of TABLE_DATE. Where the successor named there is
 # retired too, this has the one that followed it.
 _SHUTDOWNS = (
     ("2024-01-04", "gpt-5.6-terra", _NEEDS_CHAT, f"{_GPT_3} text-ada-001 text-babbage-001 text-curie-001"),

@@ -1,4 +1,3 @@
-import datetime
 import json
 from pathlib import Path
 
@@ -128,20 +127,20 @@ def test_comments_strings_and_shadowed_names_are_not_code(scan):
 @pytest.mark.parametrize(
     ("source", "level"),
     [
-        ("f(model_name='gpt-4')", "blocker"),
+        ("f(model_name='gpt-4-32k')", "blocker"),
         ("NAME = 'davinci'\nf(engine=NAME)", "blocker"),
-        ("x = os.getenv('MODEL', 'gpt-4')", "blocker"),
-        ("def f(a, model='gpt-4', *, b=1): ...", "blocker"),
-        ("x = {'model': 'gpt-4'}", "blocker"),
-        ("f(model='gpt-4', base_url=url)", "warning"),
-        ("tiktoken.encoding_for_model('gpt-4')", "warning"),
+        ("x = os.getenv('MODEL', 'gpt-4-32k')", "blocker"),
+        ("def f(a, model='gpt-4-32k', *, b=1): ...", "blocker"),
+        ("x = {'model': 'gpt-4-32k'}", "blocker"),
+        ("f(model='gpt-4-32k', base_url=url)", "warning"),
+        ("tiktoken.encoding_for_model('gpt-4-32k')", "warning"),
         ("f(model='gpt-4o')", "warning"),
         ("from langchain.llms import OpenAI\nOpenAI()", "warning"),
     ],
 )
 def test_a_model_blocks_where_it_is_chosen_and_already_retired(source, level):
     write(Path(), {"app.py": source})
-    (finding,) = survey(Project([Path()]), datetime.date(2026, 12, 1)).findings
+    (finding,) = survey(Project([Path()])).findings
     assert (finding.code, finding.level.value) == ("retired-model", level)
 
 
