@@ -97,8 +97,7 @@ def package_stubs() -> Iterator[tuple[Path, str]]:
         package = module.removesuffix(".__init__")
         if package == module:
             continue
-        old_path = package.replace(paths.PARTNERS, "langchain_")
-        symbols = {name: paths.symbol_at(old_path, name) for name in paths.names_in(old_path) if name[0] != "_"}
+        symbols = {name: paths.symbol_at(package, name) for name in paths.names_in(package) if name[0] != "_"}
         homes = {name: typed_home(symbol, paths.package_of(package)) for name, symbol in symbols.items()}
         found = {name: home for name, home in homes.items() if home and home[0] != package}
         if found or package == paths.LEGACY:

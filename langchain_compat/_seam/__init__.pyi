@@ -37,7 +37,6 @@ from langchain_compat_core._support.finder import defined_in as defined_in
 from langchain_compat_core._support.finder import find_with_other_finders as find_with_other_finders
 from langchain_compat_core._support.finder import import_foreign as import_foreign
 from langchain_compat_core._support.finder import run_after_import as run_after_import
-from langchain_compat_core._support.habits import coerced_as_in_v1 as coerced_as_in_v1
 from langchain_compat_core._support.habits import modernize as modernize
 from langchain_compat_core._support.habits_v1 import admit_pydantic_1 as admit_pydantic_1
 from langchain_compat_core._support.habits_v1 import checked_by_v1 as checked_by_v1
@@ -65,6 +64,7 @@ from langchain_compat_core._support.model import HabitsMeta as HabitsMeta
 from langchain_compat_core._support.model import old_fields as old_fields
 from langchain_compat_core._support.old_calls import OldCallbackKeyword as OldCallbackKeyword
 from langchain_compat_core._support.old_calls import OldChatCalls as OldChatCalls
+from langchain_compat_core._support.old_calls import OldCoercions as OldCoercions
 from langchain_compat_core._support.old_calls import OldLLMCalls as OldLLMCalls
 from langchain_compat_core._support.old_calls import OldModelCalls as OldModelCalls
 from langchain_compat_core._support.old_calls import OldToolCalls as OldToolCalls
@@ -98,6 +98,7 @@ from langchain_compat_core._support.saved_names import saved_id_of as saved_id_o
 from langchain_compat_core._support.saved_names import saved_kind_of as saved_kind_of
 from langchain_compat_core._support.saved_names import saved_type_of as saved_type_of
 from langchain_compat_core._support.saved_trust import LOOPBACK_HOSTS as LOOPBACK_HOSTS
+from langchain_compat_core._support.saved_trust import check_saved_f_string as check_saved_f_string
 from langchain_compat_core._support.saved_trust import names_a_secret as names_a_secret
 from langchain_compat_core._support.saved_trust import names_an_address as names_an_address
 from langchain_compat_core._support.saved_trust import no_saved_jinja2 as no_saved_jinja2

@@ -5,6 +5,8 @@ from langchain_compat.llms.human import HumanInputLLM as HumanInputLLM
 from langchain_compat.llms.openai import AzureOpenAI as AzureOpenAI
 from langchain_compat.llms.openai import OpenAI as OpenAI
 from langchain_compat.llms.openai import OpenAIChat as OpenAIChat
+from langchain_compat.load.classes import get_type_to_cls_dict as get_type_to_cls_dict
+from langchain_compat.load.classes import type_to_cls_dict as type_to_cls_dict
 from langchain_compat_core._api.deprecation import LangChainDeprecationWarning as LangChainDeprecationWarning
 from langchain_compat_core.language_models.fake import FakeListLLM as FakeListLLM
 from langchain_compat_core.language_models.llms import BaseLLM as BaseLLM
