@@ -1,7 +1,9 @@
 PYTHON ?= python3
+OLDEST_PYTHON ?= $(PYTHON)
+NEWEST_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 
-.PHONY: demo test lint test-hosted test-oldest test-releases test-load test-live bench clean
+.PHONY: demo test lint test-hosted test-oldest test-newest test-releases test-load test-live bench clean
 
 demo: .venv/.ready ## Run a 2023 chatbot on the stand-in model, and check a folder of saved chains
 	$(BIN)/langchain-compat run --offline examples/chatbot/chatbot.py < examples/chatbot/questions.txt
@@ -20,8 +22,11 @@ lint: .venv/.ready ## Check style, types, import rules and generated files
 test-hosted: .venv-hosted/.ready ## Run the tests beside today's LangChain
 	.venv-hosted/bin/pytest -q -n auto --ignore tests/core
 
-test-oldest: .venv-oldest/.ready ## Run the tests with the oldest pydantic and OpenAI SDK that we declare
+test-oldest: .venv-oldest/.ready ## Run the tests on OLDEST_PYTHON, with the oldest pydantic and OpenAI SDK that we declare
 	.venv-oldest/bin/pytest -q -n auto
+
+test-newest: .venv-newest/.ready ## Run the tests on NEWEST_PYTHON
+	.venv-newest/bin/pytest -q -n auto
 
 test-releases: .venv/.ready .venv-hosted/.ready ## Compare with real releases, which it installs
 	$(BIN)/python scripts/pin_prompts.py --check
@@ -44,7 +49,11 @@ HOSTED := "langchain>=1" langchain-openai langchain-community langgraph
 .venv-oldest/.ready: MORE := "pydantic==2.11.*" "openai==1.109.*"
 .venv-live/.ready: MORE := $(HOSTED) torch==2.13.0 "transformers[serving]" sentence-transformers faiss-cpu pypdf
 
+INTERPRETER = $(PYTHON)
+.venv-oldest/.ready: INTERPRETER = $(OLDEST_PYTHON)
+.venv-newest/.ready: INTERPRETER = $(NEWEST_PYTHON)
+
 %/.ready: pyproject.toml scripts/prompt_digests.tsv
-	$(PYTHON) -m venv $*
+	$(INTERPRETER) -m venv $*
 	$*/bin/python -m pip install -q -e ".[dev]" $(MORE)
 	touch $@
