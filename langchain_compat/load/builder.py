@@ -44,6 +44,7 @@ from langchain_compat_mapping import saved_drift as drift
 
 _Fields = dict[str, Any]
 _MARKS = frozenset(["_type", "lc"])
+_SITES = "limit_to_domains"
 
 
 @dataclass
@@ -210,6 +211,8 @@ class SavedBuilder:
         kwargs = self._fields(cls, plan, saved, path, node is None)
         if plan.supplied or self._by_path:
             self._add_supplied(plan, kwargs, path, overrides or (), node is None)
+        if _SITES in plan.names:
+            self._limit_sites(kwargs, path)
         if len(self._gaps) > gaps:
             return None  # The walk goes on, so that one error can name every missing part.
         try:
@@ -283,6 +286,18 @@ class SavedBuilder:
                 self.note((*path, name), "this was never saved, so no headers are sent; pass requests_wrapper=.")
         if self._by_path:
             kwargs |= {name: self._given((*path, name)) for name in plan.names if self._is_given((*path, name))}
+
+    def _limit_sites(self, kwargs: _Fields, path: SavedPath) -> None:
+        """None allows every site, which only the caller may do."""
+        place = (*path, _SITES)
+        if self._is_given(place):
+            return
+        if _SITES in self.keywords:
+            kwargs[_SITES] = self.keywords[_SITES]
+        elif kwargs.get(_SITES, ()) is None:
+            kwargs[_SITES] = []
+            fix = f"{_SITES}= or parts={{{dotted_path(place)!r}: ...}}"
+            self.note(place, f"a file may not allow every site, so none is allowed. To choose them, pass {fix}.")
 
     def _keeps_unknown(self, plan: BuildPlan, name: Any, value: Any, path: SavedPath) -> bool:
         if not isinstance(name, str):

@@ -58,11 +58,9 @@ def load_agent_from_config(config: Mapping[str, Any], llm: Any = None, tools: An
 def _load(kind: str, source: SavedSource, kwargs: dict[str, Any]) -> Any:
     options = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
     options["secrets_map"] = options.get("secrets_map") or {}
-    replaced = {"chain": {"memory", "verbose", "limit_to_domains"}, "agent": kwargs.keys() - {"llm", "tools"}}.get(
-        kind, ()
-    )
+    replaced = {"chain": {"memory", "verbose"}, "agent": kwargs.keys() - {"llm", "tools"}}.get(kind, ())
     overrides = {name: value for name, value in kwargs.items() if name in replaced}
-    keywords = {name: value for name, value in kwargs.items() if value is not None}
+    keywords = {name: value for name, value in kwargs.items() if value is not None or name == "limit_to_domains"}
     builder = SavedBuilder(source, keywords=keywords, overrides=overrides, **options)
     if not isinstance(source.data, dict):
         raise builder.error((), f"a saved {kind} is an object with fields, and this is a {type(source.data).__name__}.")

@@ -108,7 +108,7 @@ def _check_configurable(cls: type, kwargs: Mapping[str, Any], _: object) -> None
     # A file can hold the values too, and they would reach the class unchecked.
     fields = kwargs.get("fields")
     for name in fields if isinstance(fields, dict) else ():
-        guarded = name in _TEMPLATE_FIELDS or name == "template_format" or str(name).endswith(("kwargs", "headers"))
+        guarded = name in _TEMPLATE_FIELDS or str(name).endswith(("template_format", "kwargs", "headers", "domains"))
         if guarded or names_an_address(name) or names_a_secret(name):
             raise ValueError(f"a file may not make {name} configurable; call configurable_fields after loading.")
 

@@ -4,8 +4,13 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from langchain_compat._seam import FakeListLLM, PromptTemplate, RunnableLambda
+from langchain_compat.chains.http import TextRequestsWrapper
 from langchain_compat.chains.llm import LLMChain
+from langchain_compat.chains.sequential import SimpleSequentialChain
 from langchain_compat.chains.web import APIChain, LLMRequestsChain
+from langchain_compat.load.dump import dumps
+from langchain_compat.load.load import loads
+from langchain_compat.load.loading import load_chain
 
 
 class Pages(BaseHTTPRequestHandler):
@@ -66,11 +71,11 @@ def test_headers_do_not_follow_a_redirect_to_another_allowed_site(sites):
 
 @pytest.mark.hosted
 def test_redirects_are_checked_for_the_community_wrapper_too(sites):
-    from langchain_community.utilities.requests import TextRequestsWrapper
+    from langchain_community.utilities import requests
 
     home, other = sites
     chain = asking_for(f"{home.url}/go?{other.url}/", limit_to_domains=[home.url])
-    chain.requests_wrapper = TextRequestsWrapper()
+    chain.requests_wrapper = requests.TextRequestsWrapper()
     with pytest.raises(ValueError, match="not in the allowed domains"):
         chain.run("?")
     assert other.visits == []
@@ -81,3 +86,37 @@ def test_a_page_reaches_the_prompt_as_its_visible_text(sites):
         llm=RunnableLambda(lambda p: p.to_string()), prompt=PromptTemplate.from_template("{requests_result}")
     )
     assert LLMRequestsChain(llm_chain=echo, limit_to_domains=[sites[0].url]).run(sites[0].url) == "Nine & née"
+
+
+def open_to_all(url):
+    return asking_for(url, limit_to_domains=None)
+
+
+@pytest.mark.parametrize("name", ["api.json", "api.yaml"])
+def test_a_file_cannot_allow_every_site(sites, tmp_path, name):
+    open_to_all(sites[0].url).save(tmp_path / name)
+    with pytest.warns(UserWarning, match="limit_to_domains: a file may not allow every site"):
+        chain = load_chain(tmp_path / name, requests_wrapper=TextRequestsWrapper())
+    with pytest.raises(ValueError, match="not in the allowed domains"):
+        chain.run("?")
+    assert sites[0].visits == []
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("listed", [False, True])
+def test_the_caller_chooses_the_sites_of_a_chain_inside_another(sites, tmp_path, listed):
+    home, _ = sites
+    SimpleSequentialChain(chains=[open_to_all(home.url)]).save(tmp_path / "steps.json")
+    domains = [home.url] if listed else None
+    chain = load_chain(tmp_path / "steps.json", limit_to_domains=domains, requests_wrapper=TextRequestsWrapper())
+    assert chain.chains[0].limit_to_domains == domains
+    chain.run("?")
+    assert home.visits == [("/", None)]
+
+
+def test_loads_allows_every_site_only_as_a_part_from_the_caller():
+    reader = LLMChain(llm=FakeListLLM(responses=["x"]), prompt=PromptTemplate.from_template("{requests_result}"))
+    text = dumps(LLMRequestsChain(llm_chain=reader, limit_to_domains=None))
+    with pytest.warns(UserWarning, match="every site"):
+        assert loads(text).limit_to_domains == []
+    assert loads(text, parts={"limit_to_domains": None}).limit_to_domains is None
