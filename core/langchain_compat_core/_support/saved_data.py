@@ -27,12 +27,23 @@ class SavedFileError(ValueError):
     def __init__(
         self, reason: str, *, file: str | None = None, path: str = "", line: int | None = None, part: Any = None
     ) -> None:
-        super().__init__(reason)
+        ValueError.__init__(self, reason)  # Not `super()`, which in the subclass below wants other arguments.
         self.reason, self.file, self.path, self.line, self.part = reason, file, path, line, part
 
     def __str__(self) -> str:
         line = self.line and (f":{self.line}" if self.file else f"line {self.line}")
         return ": ".join(filter(None, (f"{self.file or ''}{line or ''}", self.path, self.reason)))
+
+
+class _SavedJSONError(SavedFileError, json.JSONDecodeError):
+    """LangChain's loaders let `JSONDecodeError` out, and programs catch it."""
+
+    def __init__(self, reason: str, file: str | None, cause: json.JSONDecodeError) -> None:
+        super().__init__(reason, file=file, line=cause.lineno)
+        vars(self).update(vars(cause))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.reason, self.file, json.JSONDecodeError(self.msg, self.doc, self.pos))
 
 
 def check_saved_size(size: int, syntax: str, file: str | None = None) -> None:
@@ -62,7 +73,7 @@ def parse_saved_json(text: str | bytes, file: str | None = None) -> Any:
             reason = "the JSON is cut off, as a failed save() of an old release left it; restore it from a copy."
         else:
             reason = f"this is not valid JSON at column {error.colno}: {error.msg}."
-        raise SavedFileError(reason, file=file, line=error.lineno) from None
+        raise _SavedJSONError(reason, file, error) from None
     except RecursionError:
         raise SavedFileError(TOO_DEEP, file=file) from None
     except ValueError as error:  # An integer with more digits than Python converts.

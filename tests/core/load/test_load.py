@@ -1,10 +1,12 @@
 import contextlib
 import json
+import pickle
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from langchain_compat_core._support.saved_data import SavedFileError
 from langchain_compat_core.load.load import load, loads
 from langchain_compat_core.load.serializable import Serializable
 
@@ -64,3 +66,11 @@ NODES = st.recursive(
 def test_any_node_loads_or_raises_a_value_error(saved):
     with contextlib.suppress(ValueError):
         loads(json.dumps(saved))
+
+
+def test_text_that_is_not_json_raises_the_error_that_programs_catch():
+    with pytest.raises(json.JSONDecodeError, match="line 2: this is not valid JSON at column 1") as caught:
+        loads("\nnot json")
+    for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
+        assert isinstance(error, SavedFileError)
+        assert (error.line, error.lineno, error.pos, error.msg) == (2, 2, 1, "Expecting value")
