@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from inspect import signature
 from typing import Any, NamedTuple
 
 from pydantic import Field
@@ -15,7 +16,7 @@ from langchain_compat.agents.agent_types import AgentType
 from langchain_compat.agents.base import AnyTextParser
 from langchain_compat.agents.executor import AgentExecutor
 from langchain_compat.agents.output_parsers.plain_text import MRKLOutputParser
-from langchain_compat.agents.wording import listed_names, listed_tools, texts_or_defaults
+from langchain_compat.agents.wording import listed_names, texts_or_defaults
 from langchain_compat.protocols import AnyModel
 
 
@@ -57,7 +58,8 @@ class ZeroShotAgent(ThinkingAgent):
         texts = texts_or_defaults("mrkl", prefix=prefix, suffix=suffix, format_instructions=format_instructions)
         instructions = texts["format_instructions"].format(tool_names=listed_names(tools))
         # As up to 0.1. Later releases add each function's Python signature, which for `chain.run` is a page of types.
-        template = "\n\n".join([texts["prefix"], listed_tools(tools), instructions, texts["suffix"]])
+        listing = "\n".join(f"{tool.name}: {_call_form(tool)}{tool.description}" for tool in tools)
+        template = "\n\n".join([texts["prefix"], listing, instructions, texts["suffix"]])
         if input_variables:
             return PromptTemplate(template=template, input_variables=input_variables)
         return PromptTemplate.from_template(template)
@@ -79,6 +81,13 @@ class ZeroShotAgent(ThinkingAgent):
         texts = texts_or_defaults("mrkl", prefix=prefix, suffix=suffix, format_instructions=format_instructions)
         prompt = cls.create_prompt(tools, input_variables=input_variables, **texts)
         return cls._assemble(llm, tools, prompt, callback_manager, output_parser, kwargs)
+
+
+def _call_form(tool: BaseTool) -> str:
+    """Up to 0.1, `@tool` began a description with the function's signature."""
+    if isinstance(tool, _seam.StructuredTool) and (function := tool.func or tool.coroutine):
+        return f"{tool.name}{signature(function)} - ".replace("{", "{{").replace("}", "}}")
+    return ""
 
 
 class ChainConfig(NamedTuple):
