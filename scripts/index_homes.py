@@ -37,7 +37,7 @@ def load_ipython_extension(shell: object) -> None: ...
 """
 SEAM_STUB = """\
 from langchain_compat._seam.mode import describe_mode as describe_mode
-from langchain_compat._seam.prompts import default_prompt as default_prompt
+from langchain_compat._seam.defaults import default_prompt as default_prompt
 HOSTED: bool
 """
 

@@ -20,9 +20,7 @@ def __getattr__(name: str) -> Any:
     if name == "HOSTED":
         value = is_hosted()
     elif name == "default_prompt":
-        value = defined_in("langchain_compat._seam.defaults", name)
-    elif name == "default_prompt":
-        value = defined_in(f"{__name__}.prompts", name)
+        value = defined_in(f"{__name__}.defaults", name)
     elif home := paths.support_home(name):
         value = defined_in(home, name)
     elif (real := paths.real_core_module(name)) and is_hosted():

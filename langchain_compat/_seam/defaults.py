@@ -11,7 +11,7 @@ from langchain_compat_mapping import paths
 
 
 def default_prompt(key: str) -> Any:
-    """Build one of LangChain's default prompts afresh."""
+    """Build a constant of release 0.3.30 afresh. The key is `module:NAME`."""
     return defaults.default_prompt(key, _by_name)
 
 
