@@ -28,6 +28,7 @@ from langchain_compat_core._support.defaults import has_default as has_default
 from langchain_compat_core._support.extras import MissingPackageError as MissingPackageError
 from langchain_compat_core._support.extras import require as require
 from langchain_compat_core._support.files import decode_text as decode_text
+from langchain_compat_core._support.files import is_draft_name as is_draft_name
 from langchain_compat_core._support.files import read_text as read_text
 from langchain_compat_core._support.files import write_atomically as write_atomically
 from langchain_compat_core._support.finder import ServedPackage as ServedPackage
@@ -118,6 +119,7 @@ from langchain_compat_core._support.settings import setting as setting
 from langchain_compat_core._support.settings_model import Settings as Settings
 from langchain_compat_core._support.signatures import accepts as accepts
 from langchain_compat_core._support.signatures import overrides as overrides
+from langchain_compat_core._support.signatures import overrides_only_sync as overrides_only_sync
 from langchain_compat_core._support.splitting import KeepSeparator as KeepSeparator
 from langchain_compat_core._support.splitting import PiecePacker as PiecePacker
 from langchain_compat_core._support.splitting import RecursiveCutter as RecursiveCutter
@@ -126,6 +128,7 @@ from langchain_compat_core._support.tagged_dict import tagged_dict as tagged_dic
 from langchain_compat_core._support.templates import MAX_FIELD_WIDTH as MAX_FIELD_WIDTH
 from langchain_compat_core._support.templates import check_spliced_template as check_spliced_template
 from langchain_compat_core._support.templates import check_untrusted_template as check_untrusted_template
+from langchain_compat_core._support.templates import escape_braces as escape_braces
 from langchain_compat_core._support.templates import f_string_variables as f_string_variables
 from langchain_compat_core._support.templates import mustache_may_read_attributes as mustache_may_read_attributes
 from langchain_compat_core._support.tokens import estimate_token_ids as estimate_token_ids
@@ -746,5 +749,5 @@ from langchain_compat_core.version import VERSION as VERSION
 from langchain_compat_mapping.serializable import OLD_CORE_NAMESPACES_MAPPING as OLD_CORE_NAMESPACES_MAPPING
 from langchain_compat_mapping.serializable import SERIALIZABLE_MAPPING as SERIALIZABLE_MAPPING
 from langchain_compat._seam.mode import describe_mode as describe_mode
-from langchain_compat._seam.prompts import default_prompt as default_prompt
+from langchain_compat._seam.defaults import default_prompt as default_prompt
 HOSTED: bool

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
 from langchain_compat_core._support.ids import new_run_id
 
 
-def decode_text(data: bytes, source: object) -> str:
-    """Decode UTF-8, or the UTF-16 and UTF-32 that Windows tools write. A byte order mark is dropped."""
+def decode_text(data: bytes, source: object, encoding: str | None = None) -> str:
+    """Decode by default UTF-8, or the UTF-16 and UTF-32 that Windows tools write. A byte order mark is dropped."""
+    if encoding:
+        return data.decode(encoding).removeprefix("\ufeff")
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -22,6 +25,11 @@ def decode_text(data: bytes, source: object) -> str:
 def read_text(path: str | os.PathLike[str]) -> str:
     """Read a text file under any locale, with its line ends turned into `\\n`."""
     return decode_text(Path(path).read_bytes(), os.fspath(path)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_draft_name(name: str) -> bool:
+    """Say whether a file is one that `write_atomically` is still writing, or was killed while writing."""
+    return re.fullmatch(r"\.[0-9a-f]{32}\.tmp", name) is not None
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

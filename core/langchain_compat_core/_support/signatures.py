@@ -7,6 +7,8 @@ from collections.abc import Callable
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
+from langchain_compat_core._support.io import async_twin
+
 _parameters: dict[int, tuple[CodeType, tuple[str, ...]]] = {}  # By id, since hashing a code object reads all of it.
 _MOST_REMEMBERED = 4096
 
@@ -35,3 +37,10 @@ def _remember(code: CodeType) -> tuple[CodeType, tuple[str, ...]]:
 def overrides(instance: object, base: type, name: str) -> bool:
     """Say whether the class of `instance` replaces a method of `base`."""
     return getattr(type(instance), name) is not getattr(base, name)
+
+
+def overrides_only_sync(instance: object, base: type, name: str) -> bool:
+    """Say whether a method is replaced and its async twin is not, so that async calls must go through the method."""
+    if getattr(type(instance), name) is getattr(base, name):
+        return False
+    return not overrides(instance, base, async_twin(name))

@@ -20,6 +20,11 @@ def _fields(template: str) -> Iterator[tuple[str, str]]:
             yield expression, spec or ""
 
 
+def escape_braces(text: str) -> str:
+    """Make a text stand for itself in an f-string template."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def _variable_of(expression: str) -> str:
     return expression.partition(".")[0].partition("[")[0]
 
