@@ -21,7 +21,7 @@ from langchain_compat.load import clients
 from langchain_compat.load.builder import SavedBuilder
 from langchain_compat.load.parts import MissingPart, SavedPath, dotted_path
 from langchain_compat.load.revival import detect_format
-from langchain_compat.load.source import SavedSource, find_side_file, read_saved
+from langchain_compat.load.source import SavedSource, read_saved
 from langchain_compat.standin.server import DUMMY_KEY, StandIn
 from langchain_compat_mapping.saved_types import SAVED_TYPES
 
@@ -59,27 +59,31 @@ class OfflineRevival(SavedBuilder):
         if self.stand_ins:
             fit_stand_ins(self.value, (stand_in for _, stand_in in self.stand_ins))
 
-    def _object(self, cls: Any, saved: dict[str, Any], path: SavedPath, *args: Any, **kwargs: Any) -> Any:
+    def build_object(
+        self, cls: Any, saved: dict[str, Any], path: SavedPath, node: Any, serial_id: tuple[str, ...]
+    ) -> Any:
         is_model = hasattr(cls, "_llm_type")
         if is_model and not clients.is_openai_client(cls) and not cls.__name__.startswith(("Fake", "Parrot")):
             return self.missing(path, "llm", cls.__name__, saved)  # Even building one may call its vendor.
         self._owners.append({**saved, "class": cls.__name__})
         try:
-            built = super()._object(cls, saved, path, *args, **kwargs)
+            built = super().build_object(cls, saved, path, node, serial_id)
         finally:
             self._owners.pop()
         return _connected(built) if is_model else built
 
-    def _openai_client(self, *args: Any, **kwargs: Any) -> tuple[type, dict[str, Any]]:
+    def choose_client(
+        self, cls: type, saved: dict[str, Any], path: SavedPath, node: Any
+    ) -> tuple[type, dict[str, Any]]:
         """Use our own classes even beside the real ones, so that a baseline is the same in both modes."""
-        cls, settings = super()._openai_client(*args, **kwargs)
+        cls, settings = super().choose_client(cls, saved, path, node)
         own = _own_client(cls.__name__, partner=bool(re.search(r"^langchain_openai|\.partners\.", cls.__module__)))
-        settings = settings if own is cls else clients._with_model_kwargs(own, settings)
+        settings = settings if own is cls else clients.with_model_kwargs(own, settings)
         return own, {**settings, "client": InProcessClient(self.server)}
 
-    def _side_file(self, name: Any, path: SavedPath, *args: Any, **kwargs: Any) -> Any:
-        built = super()._side_file(name, path, *args, **kwargs)
-        file = find_side_file(name, self._open[-1][0].file, self.source.file)
+    def build_side_file(self, name: Any, path: SavedPath, named_at: SavedPath) -> Any:
+        built = super().build_side_file(name, path, named_at)
+        file = self.locate_side_file(name)
         self.side_files[dotted_path(path)] = built if isinstance(built, str) else read_saved(file).data
         return built
 

@@ -49,7 +49,10 @@ _SITES = "limit_to_domains"
 
 @dataclass
 class SavedBuilder:
-    """Builds one document. `revive` explains the options."""
+    """Builds one document. `revive` explains the options.
+
+    A subclass changes what is built by extending `build_object`, `choose_client` and `build_side_file`.
+    """
 
     source: SavedSource
     parts: Mapping[str, Any] | None = None
@@ -134,7 +137,7 @@ class SavedBuilder:
         except UnavailableClassError as error:
             why = str(error)
         else:
-            return self._object(cls, saved, (*path, KWARGS_STEP), node, serial_id)
+            return self.build_object(cls, saved, (*path, KWARGS_STEP), node, serial_id)
         return self.missing(path, slot or role_of_name(name), name, saved, why=why)
 
     def _unsaved(self, node: _Fields, path: SavedPath, slot: str | None) -> Any:
@@ -171,7 +174,7 @@ class SavedBuilder:
             return self.missing(path, kind, was if isinstance(was, str) else None, node, why=str(error))
         if kind == "agent" and saved.pop("load_from_llm_and_tools", False):
             return self._agent_from_tools(cls, saved, path)
-        return self._object(cls, saved, path, None, _seam.saved_id_of(cls))
+        return self.build_object(cls, saved, path, None, _seam.saved_id_of(cls))
 
     def message(self, record: Any, path: SavedPath) -> Any:
         """Build one entry of what `messages_to_dict` wrote."""
@@ -198,10 +201,11 @@ class SavedBuilder:
 
     # One object
 
-    def _object(self, cls: Any, saved: _Fields, path: SavedPath, node: Any, serial_id: tuple[str, ...]) -> Any:
+    def build_object(self, cls: Any, saved: _Fields, path: SavedPath, node: Any, serial_id: tuple[str, ...]) -> Any:
+        """Build one object from its saved fields, or give None if a part is missing. Only `lc` has a `node`."""
         plan, gaps = build_plan_for(cls), len(self._gaps)
         if plan.is_openai:
-            cls, saved = self._openai_client(cls, saved, path, node)
+            cls, saved = self.choose_client(cls, saved, path, node)
             plan = build_plan_for(cls)
         elif plan.is_model and self.endpoint and not cls.__name__.startswith(("Fake", "Parrot")):
             return self.missing(path, "llm", cls.__name__, saved, why=f"{cls.__name__} cannot be redirected")
@@ -258,14 +262,14 @@ class SavedBuilder:
             if typed and value is not None and (side := side_field_of(name)):
                 if saved.get(side) is not None:
                     raise self.error(path, f"Both `{name}` and `{side}` cannot be provided.")
-                kwargs[plan.renamed.get(side, side)] = self._side_file(value, (*path, side), place)
+                kwargs[plan.renamed.get(side, side)] = self.build_side_file(value, (*path, side), place)
                 return
             if not self._keeps_unknown(plan, name, value, place):
                 return
         if self._by_path and self._is_given(place):
             kwargs[name] = self._given(place)
         elif typed and name == "examples" and isinstance(value, str):
-            kwargs[name] = self._side_file(value, place, place)
+            kwargs[name] = self.build_side_file(value, place, place)
         elif name in OPTIONAL_SAVED_FIELDS and holds_unsaved(value):
             if name in drift.DISPENSABLE_FIELDS:
                 self.note(place, "this was never saved, and is left out.")
@@ -323,7 +327,8 @@ class SavedBuilder:
             return True
         return not (name in cls.model_fields and cls.model_fields[name].is_required())
 
-    def _openai_client(self, cls: type, saved: _Fields, path: SavedPath, node: Any) -> tuple[type, _Fields]:
+    def choose_client(self, cls: type, saved: _Fields, path: SavedPath, node: Any) -> tuple[type, _Fields]:
+        """Return the class of a saved OpenAI model, and its settings, which are still to be built."""
         try:
             cls, settings = clients.todays_client(cls, saved, node)
         except (ValueError, UnavailableClassError) as error:
@@ -340,14 +345,15 @@ class SavedBuilder:
             return cls, clients.redirected(cls, settings, self.endpoint)
         return cls, clients.with_usual_key(cls, settings, self.secrets_map)
 
-    def _side_file(self, name: Any, path: SavedPath, named_at: SavedPath) -> Any:
+    def build_side_file(self, name: Any, path: SavedPath, named_at: SavedPath) -> Any:
+        """Build the value at `path` from the file that the field at `named_at` names."""
         if self._by_path and self._is_given(path):
             return self._given(path)
         self._side_files += 1
         try:
             if self._side_files > _seam.MAX_SIDE_FILES:
                 raise ValueError(f"this is past the limit of {_seam.MAX_SIDE_FILES} side files.")
-            file = find_side_file(name, self._open[-1][0].file, self.source.file)
+            file = self.locate_side_file(name)
             if any(source.file and os.path.samefile(source.file, file) for source, _ in self._open):
                 raise ValueError(f"{name} includes itself.")
             if path[-1] in SIDE_TEXT_FIELDS:
@@ -364,6 +370,10 @@ class SavedBuilder:
             return self.build(side.data, path, slot_of_field(path[-1]))
         finally:
             self._open.pop()
+
+    def locate_side_file(self, name: Any) -> str:
+        """Return the path that a name means in the file now being read."""
+        return find_side_file(name, self._open[-1][0].file, self.source.file)
 
     # What the file does not hold
 

@@ -34,7 +34,7 @@ def todays_client(cls: type, saved: dict[str, Any], node: dict[str, Any] | None)
     cls = partner_client(name) if is_partner else class_named(f"{name}@{origin}")
     if name.endswith("ChatOpenAI") and "temperature" not in settings:
         settings["temperature"] = None if _wrote_every_setting(saved, node) else drift.OLD_CHAT_TEMPERATURE
-    return cls, _with_model_kwargs(cls, settings)
+    return cls, with_model_kwargs(cls, settings)
 
 
 def _partner_wrote(name: str, saved: dict[str, Any], node: dict[str, Any] | None) -> bool:
@@ -55,7 +55,7 @@ def _wrote_every_setting(saved: dict[str, Any], node: dict[str, Any] | None) -> 
     return "stream" in saved or "client" in saved if node is None else "name" in node and "graph" not in node
 
 
-def _with_model_kwargs(cls: Any, settings: dict[str, Any]) -> dict[str, Any]:
+def with_model_kwargs(cls: Any, settings: dict[str, Any]) -> dict[str, Any]:
     """`save()` spread `model_kwargs` among the fields, and what was a keyword then may be a field now."""
     extra = settings.pop("model_kwargs", None) or {}
     if not isinstance(extra, dict):
