@@ -57,7 +57,8 @@ def modernize(
     models = [base for base in reversed(bases) if issubclass(base, BaseModel)]
     inherited = {name: field for base in models for name, field in base.model_fields.items()}
     config = _convert_config(namespace, annotations, keywords)
-    _convert_lc_properties(namespace, annotations)
+    if any(hasattr(base, "_chain_type") or hasattr(base, "_llm_type") for base in models):
+        _convert_lc_properties(namespace, annotations)
     plain = _take_underscore_values(namespace, annotations, models)
     for name, value in namespace.items():
         if name not in annotations and name[0] != "_" and name != "model_config":
@@ -112,7 +113,7 @@ def _configure_field(
 
 
 def _convert_lc_properties(namespace: dict[str, Any], annotations: dict[str, Any]) -> None:
-    """In 0.0.240 these were properties, and later releases refuse to serialize a class that has one."""
+    """In 0.0.240 these were properties. Later releases refuse them, which would stop a run that has handlers."""
     for old, new in (("lc_serializable", "is_lc_serializable"), ("lc_namespace", "get_lc_namespace")):
         if old in namespace:
             value = namespace.pop(old)
