@@ -26,6 +26,7 @@ from langchain_compat._seam import (
     ensure_config,
     get_verbose,
     overrides,
+    overrides_only_sync,
     run_sync,
 )
 from langchain_compat.chains.wire_signatures import spell_as_langchain_did
@@ -300,7 +301,7 @@ class FlowChain(Chain):
         return run_sync(self._flow(SYNC, inputs, run_manager or _seam.CallbackManagerForChainRun.get_noop_manager()))
 
     async def _acall(self, inputs: Values, run_manager: AsyncCallbackManagerForChainRun | None = None) -> Values:
-        if overrides(self, FlowChain, "_call") and not overrides(self, FlowChain, "_acall"):
+        if overrides_only_sync(self, FlowChain, "_call"):
             return await super()._acall(inputs, run_manager)  # A subclass changed the work, and only for sync calls.
         return await self._flow(ASYNC, inputs, run_manager or _seam.AsyncCallbackManagerForChainRun.get_noop_manager())
 

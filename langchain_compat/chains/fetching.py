@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from langchain_compat._seam import ASYNC, IO, SYNC, Document, accepts, overrides, run_sync
+from langchain_compat._seam import ASYNC, IO, SYNC, Document, accepts, overrides_only_sync, run_sync
 from langchain_compat.chains.base import FlowChain
 
 
@@ -42,7 +42,7 @@ class FlowFetchingChain(FetchingChain):
         return run_sync(self._fetch(SYNC, run_manager, *args))
 
     async def _aget_docs(self, *args: Any, run_manager: Any = None) -> list[Document]:
-        if overrides(self, FlowFetchingChain, "_get_docs") and not overrides(self, FlowFetchingChain, "_aget_docs"):
+        if overrides_only_sync(self, FlowFetchingChain, "_get_docs"):
             return await super()._aget_docs(*args, run_manager=run_manager)
         return await self._fetch(ASYNC, run_manager, *args)
 

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, PositiveInt
 from typing_extensions import Self
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
-from langchain_compat_core._support.signatures import overrides
+from langchain_compat_core._support.signatures import overrides, overrides_only_sync
 from langchain_compat_core.messages.ai import AIMessage
 from langchain_compat_core.messages.base import BaseMessage, get_msg_title_repr
 from langchain_compat_core.messages.chat import ChatMessage
@@ -285,9 +285,7 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
         return messages
 
     async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
-        if overrides(self, ChatPromptTemplate, "format_messages") and not overrides(
-            self, ChatPromptTemplate, "aformat_messages"
-        ):
+        if overrides_only_sync(self, ChatPromptTemplate, "format_messages"):
             return self.format_messages(**kwargs)  # Subclasses from before 0.1 know nothing of the async form.
         kwargs = self._merge_partial_and_user_variables(**kwargs)
         messages: list[BaseMessage] = []

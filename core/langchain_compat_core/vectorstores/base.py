@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 from typing_extensions import Self
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
-from langchain_compat_core._support.signatures import overrides
+from langchain_compat_core._support.signatures import overrides, overrides_only_sync
 from langchain_compat_core.documents.base import Document
 from langchain_compat_core.embeddings.embeddings import Embeddings
 from langchain_compat_core.retrievers import BaseRetriever, LangSmithRetrieverParams
@@ -195,7 +195,8 @@ class VectorStore(ABC):
         return _relevant(self._similarity_search_with_relevance_scores(query, k=k, **kwargs), threshold)
 
     async def asimilarity_search_with_relevance_scores(self, query: str, k: int = 4, **kwargs: Any) -> _Scored:
-        if self._has_only_sync("similarity_search_with_relevance_scores", "asimilarity_search_with_relevance_scores"):
+        # In 0.0.240 the async scores came from the sync method, so stores of that time overrode only that.
+        if overrides_only_sync(self, VectorStore, "similarity_search_with_relevance_scores"):
             return await ASYNC.blocking(self.similarity_search_with_relevance_scores, query, k=k, **kwargs)
         threshold = kwargs.pop("score_threshold", None)
         return _relevant(await self._asimilarity_search_with_relevance_scores(query, k=k, **kwargs), threshold)
@@ -205,15 +206,11 @@ class VectorStore(ABC):
         return [(document, scale(score)) for document, score in self.similarity_search_with_score(query, k, **kwargs)]
 
     async def _asimilarity_search_with_relevance_scores(self, query: str, k: int = 4, **kwargs: Any) -> _Scored:
-        if self._has_only_sync("_similarity_search_with_relevance_scores", "_asimilarity_search_with_relevance_scores"):
+        if overrides_only_sync(self, VectorStore, "_similarity_search_with_relevance_scores"):
             return await ASYNC.blocking(self._similarity_search_with_relevance_scores, query, k=k, **kwargs)
         scale = self._select_relevance_score_fn()
         found = await self.asimilarity_search_with_score(query, k, **kwargs)
         return [(document, scale(score)) for document, score in found]
-
-    def _has_only_sync(self, name: str, async_name: str) -> bool:
-        # In 0.0.240 the async scores came from the sync method, so stores of that time overrode only that.
-        return overrides(self, VectorStore, name) and not overrides(self, VectorStore, async_name)
 
     def _select_relevance_score_fn(self) -> Callable[[float], float]:
         """Return the function that turns the store's own scores into ones from 0 to 1."""

@@ -7,7 +7,16 @@ from typing import Any, TypeAlias
 
 from pydantic import ConfigDict
 
-from langchain_compat._seam import ASYNC, IO, SYNC, Callbacks, Document, PromptTemplate, overrides, run_sync
+from langchain_compat._seam import (
+    ASYNC,
+    IO,
+    SYNC,
+    Callbacks,
+    Document,
+    PromptTemplate,
+    overrides_only_sync,
+    run_sync,
+)
 from langchain_compat.chains.base import FlowChain, Values
 from langchain_compat.chains.llm import LLMChain
 
@@ -56,7 +65,7 @@ class FlowCombineChain(BaseCombineDocumentsChain):
         return run_sync(self._combine(SYNC, docs, callbacks, kwargs))
 
     async def acombine_docs(self, docs: list[Document], callbacks: Callbacks = None, **kwargs: Any) -> Combined:
-        if overrides(self, FlowCombineChain, "combine_docs") and not overrides(self, FlowCombineChain, "acombine_docs"):
+        if overrides_only_sync(self, FlowCombineChain, "combine_docs"):
             return await super().acombine_docs(docs, callbacks=callbacks, **kwargs)
         return await self._combine(ASYNC, docs, callbacks, kwargs)
 

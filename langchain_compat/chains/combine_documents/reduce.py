@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import InstanceOf
 
-from langchain_compat._seam import ASYNC, IO, Callbacks, Document, overrides
+from langchain_compat._seam import ASYNC, IO, Callbacks, Document, overrides_only_sync
 from langchain_compat.chains.base import Values
 from langchain_compat.chains.combine_documents.base import BaseCombineDocumentsChain, Combined, FlowCombineChain
 
@@ -27,9 +27,7 @@ class TokenLimitedChain(FlowCombineChain):
     async def acombine_docs(  # type: ignore[override]
         self, docs: list[Document], token_max: int | None = None, callbacks: Callbacks = None, **kwargs: Any
     ) -> Combined:
-        if overrides(self, TokenLimitedChain, "combine_docs") and not overrides(
-            self, TokenLimitedChain, "acombine_docs"
-        ):
+        if overrides_only_sync(self, TokenLimitedChain, "combine_docs"):
             limit = {} if token_max is None else {"token_max": token_max}
             return await ASYNC.blocking(self.combine_docs, docs, callbacks=callbacks, **limit, **kwargs)
         return await self._combine(ASYNC, docs, callbacks, {**kwargs, "token_max": token_max})
