@@ -177,6 +177,15 @@ def _event(payload: bytes, response: Any) -> Any:
     return event
 
 
+def add_stop_words(params: dict[str, Any], stop: list[str] | None) -> None:
+    """Put a call's stop words among a model's parameters, which may have none of their own."""
+    if stop is None:
+        return
+    if "stop" in params:
+        raise ValueError("`stop` found in both the input and default params.")
+    params["stop"] = stop
+
+
 def sum_token_usage(total: dict[str, Any], usage: dict[str, Any] | None) -> dict[str, Any]:
     """Add one reply's counts, nested ones too, to a total."""
     summed = dict(total)

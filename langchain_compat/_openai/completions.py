@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from langchain_compat._openai.calls import answers_in, read_events, reply_as_dict, sum_token_usage
+from langchain_compat._openai.calls import add_stop_words, answers_in, read_events, reply_as_dict, sum_token_usage
 from langchain_compat._openai.settings import AzureAccess, OpenAIAccess
 from langchain_compat._openai.tokens import offline_token_ids
 from langchain_compat._seam import (
@@ -175,10 +175,7 @@ class OpenAICompletionFlow(OpenAITextFlow):
         self, params: dict[str, Any], prompts: list[str], stop: list[str] | None = None
     ) -> list[list[str]]:
         """Cut the prompts into batches, and settle `stop` and `max_tokens` in `params`."""
-        if stop is not None:
-            if "stop" in params:
-                raise ValueError("`stop` found in both the input and default params.")
-            params["stop"] = stop
+        add_stop_words(params, stop)
         if params.get("max_tokens") == -1:
             if len(prompts) != 1:
                 raise ValueError("max_tokens set to -1 not supported for multiple inputs.")

@@ -13,6 +13,7 @@ from langchain_compat._seam import (
     ChatPromptTemplate,
     HumanMessagePromptTemplate,
     SystemMessagePromptTemplate,
+    escape_braces,
 )
 from langchain_compat.agents.agent import ThinkingAgent
 from langchain_compat.agents.base import AnyTextParser, TakenSteps
@@ -96,5 +97,4 @@ def _texts(prefix: str | None, suffix: str | None, instructions: str | None) -> 
 
 
 def _with_arguments(tool: BaseTool) -> str:
-    arguments = str(tool.args).replace("{", "{{").replace("}", "}}")
-    return f"{tool.name}: {tool.description}, args: {arguments}"
+    return f"{tool.name}: {tool.description}, args: {escape_braces(str(tool.args))}"

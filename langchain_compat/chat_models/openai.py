@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from langchain_compat._openai.calls import answers_in, read_events, reply_as_dict
+from langchain_compat._openai.calls import add_stop_words, answers_in, read_events, reply_as_dict
 from langchain_compat._openai.chat import OpenAIChatFlow
 from langchain_compat._seam import IO, AIMessageChunk, BaseMessage, ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_compat.adapters.openai import convert_delta_to_chunk, convert_dict_to_message, convert_message_to_dict
@@ -44,10 +44,7 @@ class ChatOpenAI(OpenAIChatFlow):
         self, messages: list[BaseMessage], stop: list[str] | None
     ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
         params = dict(self._client_params)
-        if stop is not None:
-            if "stop" in params:
-                raise ValueError("`stop` found in both the input and default params.")
-            params["stop"] = stop
+        add_stop_words(params, stop)
         return [convert_message_to_dict(message) for message in messages], params
 
     def _create_chat_result(self, response: Any) -> ChatResult:

@@ -32,7 +32,7 @@ def read_loader_file(path: str | os.PathLike[str], encoding: str | None, autodet
     """Decode a file, by default as UTF-8, UTF-16 or UTF-32 under any locale. A byte order mark is dropped."""
     data = Path(path).read_bytes()
     try:
-        return data.decode(encoding).removeprefix("\ufeff") if encoding else decode_text(data, os.fspath(path))
+        return decode_text(data, os.fspath(path), encoding)
     except ValueError as error:
         for guess in detect_file_encodings(path) if autodetect else ():
             with suppress(UnicodeDecodeError, LookupError):

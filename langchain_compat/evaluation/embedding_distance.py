@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
-from langchain_compat._seam import ASYNC, IO, SYNC, run_sync
+from langchain_compat._seam import ASYNC, IO, SYNC, cosine_rows, run_sync
 from langchain_compat.chains.base import FlowChain, Values
 from langchain_compat.evaluation.schema import PairwiseStringEvaluator, StringEvaluator, graded
 
@@ -26,13 +26,8 @@ def _gaps(a: Sequence[float], b: Sequence[float]) -> list[float]:
     return [abs(x - y) for x, y in zip(a, b, strict=True)]
 
 
-def _cosine(a: Sequence[float], b: Sequence[float]) -> float:
-    lengths = math.hypot(*a) * math.hypot(*b)
-    return 1 - sum(x * y for x, y in zip(a, b, strict=True)) / lengths if lengths else 1
-
-
 _METRICS: dict[str, Callable[[Sequence[float], Sequence[float]], float]] = {
-    "cosine": _cosine,
+    "cosine": lambda a, b: 1 - cosine_rows([a], [b])[0][0],
     "euclidean": math.dist,
     "manhattan": lambda a, b: sum(_gaps(a, b)),
     "chebyshev": lambda a, b: max(_gaps(a, b)),

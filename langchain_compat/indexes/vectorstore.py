@@ -78,7 +78,7 @@ class VectorStoreIndexWrapper(CompatModel):
 
 
 def _openai_embeddings() -> Any:
-    from langchain_compat.embeddings import OpenAIEmbeddings
+    from langchain_compat.embeddings.openai import OpenAIEmbeddings
 
     return OpenAIEmbeddings()
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from pydantic import ConfigDict, Field
 
-from langchain_compat._openai.calls import answers_in, reply_as_dict
+from langchain_compat._openai.calls import add_stop_words, answers_in, reply_as_dict
 from langchain_compat._openai.completions import AzureCompletionFlow, OpenAICompletionFlow, OpenAITextFlow
 from langchain_compat._openai.settings import OpenAIAccess
 from langchain_compat._seam import IO, Generation, GenerationChunk, LLMResult
@@ -60,10 +60,7 @@ class OpenAIChat(OpenAITextFlow):
         if len(prompts) > 1:
             raise ValueError(f"OpenAIChat currently only supports single prompt, got {prompts}")
         params = {"model": self.model_name, **self._default_params}
-        if stop is not None:
-            if "stop" in params:
-                raise ValueError("`stop` found in both the input and default params.")
-            params["stop"] = stop
+        add_stop_words(params, stop)
         if params.get("max_tokens") == -1:
             del params["max_tokens"]  # The chat route has no limit unless it is given one.
         return [*self.prefix_messages, {"role": "user", "content": prompts[0]}], params

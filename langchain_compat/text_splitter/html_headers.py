@@ -58,7 +58,7 @@ class HTMLHeaderTextSplitter:
             raise ValueError(f"{url} is not an http or https address; use split_text_from_file for a file.")
         with urlopen(Request(url, headers=headers or {}), timeout=timeout) as response:
             page, charset = response.read(), response.headers.get_content_charset()
-        return self.split_text(page.decode(charset) if charset else decode_text(page, url))
+        return self.split_text(decode_text(page, url, charset))
 
     def _sections(self, html: str) -> Iterator[tuple[list[str], dict[str, _Title]]]:
         above: dict[str, _Title] = {}

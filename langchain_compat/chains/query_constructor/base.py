@@ -24,6 +24,7 @@ from langchain_compat._seam import (
     StructuredQuery,
     default_prompt,
     default_text,
+    escape_braces,
     parse_and_check_json_markdown,
 )
 from langchain_compat.chains.llm import LLMChain
@@ -228,4 +229,4 @@ def _by_name(attributes: _Attributes) -> dict[str, dict[str, Any]]:
 
 
 def _as_template(data: Any) -> str:
-    return json.dumps(data, indent=4).replace("{", "{{").replace("}", "}}")
+    return escape_braces(json.dumps(data, indent=4))

@@ -84,7 +84,7 @@ class FileChatMessageHistory(StoredHistory):
         return FileLock(self._beside("lock")).acquire(poll_interval=0.005)
 
     def _decode(self, data: bytes) -> str:
-        return data.decode(self.encoding).removeprefix("\ufeff") if self.encoding else decode_text(data, self.file_path)
+        return decode_text(data, self.file_path, self.encoding)
 
     def _load(self) -> tuple[bytes, _Records]:
         try:
