@@ -17,7 +17,7 @@ from typing import Any
 
 from releases import offline_environment, python_of
 
-from langchain_compat._openai.tokens import _PIECE
+from langchain_compat._openai.tokens import TOKEN_PIECE
 from langchain_compat.checking.discovery import candidates_in
 from langchain_compat.checking.inputs import made_up_documents, metadata_keys_in
 from langchain_compat.checking.observe import behaviour_of, described_request
@@ -75,7 +75,7 @@ def differences(
     for run in runs:
         server.responder = StandInModel(run.get("replies", ()))
         server.exchanges.clear()
-        job = {"source": on_loopback(source, server), "documents": documents, "tokens": _PIECE.pattern}
+        job = {"source": on_loopback(source, server), "documents": documents, "tokens": TOKEN_PIECE.pattern}
         print(json.dumps({**job, "inputs": run["inputs"], "config": run.get("config", {})}), file=modern.stdin)
         modern.stdin.flush()
         got = json.loads(modern.stdout.readline())

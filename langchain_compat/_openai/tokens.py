@@ -14,12 +14,12 @@ from typing import Any
 
 from langchain_compat_mapping.models import TIKTOKEN_VOCABULARIES
 
-_PIECE = re.compile(r" ?[A-Za-z]{1,7}|[0-9]{1,3}| ?[!-/:-@\[-`{-~]{1,2}|\s{1,8}|.", re.DOTALL)
+TOKEN_PIECE = re.compile(r" ?[A-Za-z]{1,7}|[0-9]{1,3}| ?[!-/:-@\[-`{-~]{1,2}|\s{1,8}|.", re.DOTALL)
 
 
 def estimated_pieces(text: str) -> list[str]:
     """Cut a text about where a tokenizer would. The pieces join to the text."""
-    return _PIECE.findall(text)
+    return TOKEN_PIECE.findall(text)
 
 
 def offline_token_ids(text: str, model: str | None, **special: Any) -> list[int]:

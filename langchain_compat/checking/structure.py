@@ -10,9 +10,8 @@ from typing import Any
 from langchain_compat._seam import LC_ESCAPE, names_a_secret
 from langchain_compat.checking.walk import is_a
 from langchain_compat.load.reprs import recovered_node
-from langchain_compat.recording.secrets import _KEY_SHAPE, _URL_PASSWORD, REDACTED
+from langchain_compat.recording.secrets import REDACTED, SECRET_TEXT
 
-_SECRET_TEXT = re.compile(rf"{_KEY_SHAPE}|{_URL_PASSWORD}")
 _SECRET_IN_QUERY = re.compile(r"(?i)(?<=[?&])((?:[\w-]*[-_]|api)?(?:key|token|secret|password|sig)=)[^\s&#{]+")
 # What tells one message, document or step from another. The rest differs between the cores, or from run to run.
 _TELLING_FIELDS = (
@@ -24,7 +23,7 @@ _TELLING_FIELDS = (
 def without_keys(value: Any) -> Any:
     """Blank each credential in plain data, whether its field's name or its own shape gives it away."""
     if isinstance(value, str):
-        value = _SECRET_TEXT.sub(REDACTED, value)
+        value = SECRET_TEXT.sub(REDACTED, value)
         return _SECRET_IN_QUERY.sub(rf"\1{REDACTED}", value) if "://" in value else value
     if isinstance(value, list):
         return list(map(without_keys, value))

@@ -21,6 +21,7 @@ _SECRET_NAME = re.compile(r"(?i)(?:^|[-_]|api)(?:key|token|secret|password|autho
 # OpenAI's keys, also as its errors quote them: both ends, with stars between.
 _KEY_SHAPE = r"(?<![A-Za-z0-9])sk-(?:(?=[\w-]*[A-Z\d])[\w-]{20,}|[\w-]*\*{3,}[\w-]*)"
 _URL_PASSWORD = r"(?<=://)[^\s/:@]*:[^\s/@]+(?=@)"
+SECRET_TEXT = re.compile(f"{_KEY_SHAPE}|{_URL_PASSWORD}")
 # Shorter values are placeholders such as "EMPTY", or ordinary words, and blanking them would spoil the prompts.
 SHORTEST_KEY, SHORTEST_OTHER_SECRET = 8, 16
 
@@ -49,7 +50,7 @@ class Secrets:
     def redact(self, text: str) -> str:
         for secret in sorted(self._known.copy(), key=len, reverse=True):
             text = text.replace(secret, REDACTED)
-        return re.sub(f"{_KEY_SHAPE}|{_URL_PASSWORD}", REDACTED, text)
+        return SECRET_TEXT.sub(REDACTED, text)
 
     def redact_request(self, request: Request) -> Request:
         path, _, query = request.path.partition("?")

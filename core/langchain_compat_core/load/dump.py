@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from langchain_compat_core.load.serializable import Serializable, _SecretMarker, to_json_not_implemented
+from langchain_compat_core.load.serializable import SecretMarker, Serializable, to_json_not_implemented
 
 ESCAPE_KEY = "__lc_escaped__"
 _SCALARS = (str, int, float, type(None))
@@ -22,7 +22,7 @@ def dumpd(obj: Any) -> Any:
         if "kwargs" in node:
             node["kwargs"] = {name: dumpd(value) for name, value in node["kwargs"].items()}
         return node
-    if isinstance(obj, _SecretMarker):
+    if isinstance(obj, SecretMarker):
         return dict(obj)
     if isinstance(obj, dict) and all(isinstance(key, _SCALARS) for key in obj):
         # A user's dict must not come back as an object or a secret just because it looks like one.

@@ -36,7 +36,7 @@ class SerializedNotImplemented(BaseSerialized):
     repr: str | None
 
 
-class _SecretMarker(dict[str, Any]):
+class SecretMarker(dict[str, Any]):
     """Stands where a secret was. Its class tells it from a user's dict of the same shape, which gets escaped."""
 
 
@@ -91,7 +91,7 @@ class Serializable(CompatModel, ABC):
         return to_json_not_implemented(self)
 
     def _hide(self, kwargs: dict[str, Any], path: str, secret_id: str) -> None:
-        marker = _SecretMarker(lc=1, type="secret", id=[secret_id])
+        marker = SecretMarker(lc=1, type="secret", id=[secret_id])
         field = type(self).model_fields.get(path)
         if getattr(self, path, None):
             kwargs[path] = marker

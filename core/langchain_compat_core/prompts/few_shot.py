@@ -62,7 +62,7 @@ class _FewShotPromptTemplateMixin(CompatModel):
         ]
 
 
-class _FewShotText(_FewShotPromptTemplateMixin, StringPromptTemplate):
+class FewShotText(_FewShotPromptTemplateMixin, StringPromptTemplate):
     """Joins a prefix, the examples and a suffix, and fills in the whole as one template."""
 
     model_config = ConfigDict(extra="forbid")
@@ -77,7 +77,7 @@ class _FewShotText(_FewShotPromptTemplateMixin, StringPromptTemplate):
         return run_sync(self._format(SYNC, self._merge_partial_and_user_variables(**kwargs)))
 
     async def aformat(self, **kwargs: Any) -> str:
-        if overrides(self, _FewShotText, "format"):
+        if overrides(self, FewShotText, "format"):
             return self.format(**kwargs)  # Subclasses from before 0.1 know nothing of `aformat`.
         return await self._format(ASYNC, self._merge_partial_and_user_variables(**kwargs))
 
@@ -93,7 +93,7 @@ class _FewShotText(_FewShotPromptTemplateMixin, StringPromptTemplate):
         return DEFAULT_FORMATTER_MAPPING[self.template_format](template, **values)
 
 
-class FewShotPromptTemplate(_FewShotText):
+class FewShotPromptTemplate(FewShotText):
     """A text of examples between a prefix and a suffix. Braces in an example must be doubled, as in a template."""
 
     suffix: str

@@ -8,11 +8,11 @@ from pydantic import model_validator
 from typing_extensions import Self
 
 from langchain_compat_core._support.io import IO
-from langchain_compat_core.prompts.few_shot import _FewShotText
+from langchain_compat_core.prompts.few_shot import FewShotText
 from langchain_compat_core.prompts.string import StringPromptTemplate
 
 
-class FewShotPromptWithTemplates(_FewShotText):
+class FewShotPromptWithTemplates(FewShotText):
     """Fills in its prefix and suffix first, and then the whole text with the variables that are left."""
 
     suffix: StringPromptTemplate

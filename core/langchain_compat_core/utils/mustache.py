@@ -20,7 +20,7 @@ _KINDS = {
     "&": "no escape",
     "{": "no escape",
 }
-_INLINE = ("variable", "no escape")
+INLINE_TAGS = ("variable", "no escape")
 _SECTIONS = ("section", "inverted section")
 _ESCAPES = str.maketrans({"&": "&amp;", '"': "&quot;", "<": "&lt;", ">": "&gt;"})
 _ABSENT: Any = object()
@@ -39,7 +39,7 @@ class _Node:
     body: list[_Node] = field(default_factory=list)
 
 
-def _scan(template: str, left: str, right: str) -> Iterator[tuple[_Node, int, int]]:
+def scan_template(template: str, left: str, right: str) -> Iterator[tuple[_Node, int, int]]:
     """Yield each literal and tag with its span. A tag that is alone on its line takes that line with it."""
     done = 0
     while (start := template.find(left, done)) >= 0:
@@ -55,7 +55,7 @@ def _scan(template: str, left: str, right: str) -> Iterator[tuple[_Node, int, in
             if not node.key.endswith("=") or len(pair := node.key[:-1].split()) != 2:
                 raise ChevronError(f"unclosed set delimiter tag at line {_line(template, start)}")
             left, right = pair
-        if node.kind not in _INLINE:
+        if node.kind not in INLINE_TAGS:
             line_start = max(template.rfind("\n", done, start) + 1, done)
             line_end = template.find("\n", end) + 1 or len(template)
             starts_line = line_start == 0 or template[line_start - 1] == "\n"
@@ -77,7 +77,7 @@ def _line(template: str, offset: int) -> int:
 def _parse(template: str, left: str, right: str) -> list[_Node]:
     root = _Node("section", "")
     opened = [(root, 0)]
-    for node, start, end in _scan(template, left, right):
+    for node, start, end in scan_template(template, left, right):
         if node.kind != "end":
             opened[-1][0].body.append(node)
             if node.kind in _SECTIONS:
@@ -96,7 +96,9 @@ def _parse(template: str, left: str, right: str) -> list[_Node]:
 def tokenize(template: str, def_ldel: str = "{{", def_rdel: str = "}}") -> Iterator[tuple[str, str]]:
     """Yield the kind and the key of each tag, and each `literal` between them."""
     _parse(template, def_ldel, def_rdel)
-    yield from ((node.kind, node.key) for node, _, _ in _scan(template, def_ldel, def_rdel) if node.kind != "comment")
+    yield from (
+        (node.kind, node.key) for node, _, _ in scan_template(template, def_ldel, def_rdel) if node.kind != "comment"
+    )
 
 
 def mustache_outline(template: str) -> dict[str, Any]:
@@ -104,7 +106,7 @@ def mustache_outline(template: str) -> dict[str, Any]:
 
     def add(nodes: list[_Node], outline: dict[str, Any]) -> None:
         for node in nodes:
-            if node.kind not in _INLINE + _SECTIONS or node.key == ".":
+            if node.kind not in INLINE_TAGS + _SECTIONS or node.key == ".":
                 continue
             *parents, last = node.key.split(".")
             place = outline
@@ -139,7 +141,7 @@ class _Renderer:
         for node in nodes:
             if node.kind == "literal":
                 yield node.key
-            elif node.kind in _INLINE:
+            elif node.kind in INLINE_TAGS:
                 value = self.find(node.key, scopes)
                 text = str(value) if value or isinstance(value, int | float) else ""
                 yield text.translate(_ESCAPES) if node.kind == "variable" else text

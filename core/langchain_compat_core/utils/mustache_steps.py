@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from langchain_compat_core.utils.mustache import _INLINE, _scan
+from langchain_compat_core.utils.mustache import INLINE_TAGS, scan_template
 
 
 def grab_literal(template: str, l_del: str) -> tuple[str, str]:
@@ -15,7 +15,7 @@ def parse_tag(template: str, l_del: str, r_del: str) -> tuple[tuple[str, str], s
     """Read the tag whose opening delimiter `grab_literal` took. Return its kind and key, and what follows it."""
     # A tag that follows text is never alone on its line, and so takes nothing else with it.
     opening = "\0" + l_del
-    pieces = _scan(opening + template, l_del, r_del)
+    pieces = scan_template(opening + template, l_del, r_del)
     (_, _, _), (tag, _, end) = next(pieces), next(pieces)
     key = tag.key.removesuffix("=").strip() if tag.kind == "set delimiter" else tag.key
     return (tag.kind, key), template[end - len(opening) :]
@@ -28,4 +28,4 @@ def l_sa_check(template: str, literal: str, is_standalone: bool) -> bool:
 
 def r_sa_check(template: str, tag_type: str, is_standalone: bool) -> bool:
     """Say whether a tag that is first on its line, and that `template` follows, takes the whole line."""
-    return is_standalone and tag_type not in _INLINE and not template.partition("\n")[0].strip()
+    return is_standalone and tag_type not in INLINE_TAGS and not template.partition("\n")[0].strip()
