@@ -31,7 +31,7 @@ Configs: TypeAlias = RunnableConfig | Sequence[RunnableConfig] | None
 
 
 class Runnable(Composable[Input, Output], Introspectable):
-    """A unit of work that can be invoked, batched, streamed and composed with `|`."""
+    """One step of a program. Implement `invoke`; batches, streams, async calls and `|` follow from it."""
 
     name: str | None
 

@@ -199,5 +199,5 @@ class RunnableLambda(TransformedOnIO[Input, Output]):
 
 
 def chain(func: Callable[..., Any]) -> Runnable[Any, Any]:
-    """Decorate a function to make it a Runnable of the same name."""
+    """`@chain` is the decorator form of `RunnableLambda`."""
     return RunnableLambda(func)
