@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from langchain_compat._seam import BaseStore, InvalidKeyException, write_atomically
+from langchain_compat._seam import BaseStore, InvalidKeyException, is_draft_name, write_atomically
 
 _KEY = re.compile(r"[\w./-]+", re.ASCII)
 
@@ -47,7 +47,7 @@ class LocalFileStore(BaseStore[str, bytes]):
         """Give all keys, or those in the folder that `prefix` names."""
         root = self.root_path.resolve()
         for path in sorted((self._get_full_path(prefix) if prefix else root).rglob("*")):
-            if path.is_file():
+            if path.is_file() and not is_draft_name(path.name):
                 yield path.relative_to(root).as_posix()
 
     def _get_full_path(self, key: str) -> Path:

@@ -18,6 +18,14 @@ def test_no_key_leads_out_of_the_folder(tmp_path, key):
     assert store.mget(["fine"]) == [None]
 
 
+def test_a_value_that_is_still_being_written_adds_no_key(tmp_path, monkeypatch):
+    store, seen = LocalFileStore(tmp_path), []
+    store.mset([(".first.tmp", b"1")])
+    monkeypatch.setattr("os.fsync", lambda _: seen.extend(store.yield_keys()))
+    store.mset([("second", b"2")])
+    assert seen == [".first.tmp"]
+
+
 def test_permissions_are_set(tmp_path):
     LocalFileStore(tmp_path, chmod_file=0o600, chmod_dir=0o700).mset([("a/b", b"1")])
     assert [(tmp_path / name).stat().st_mode & 0o777 for name in ("a", "a/b")] == [0o700, 0o600]
