@@ -1,8 +1,7 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from processes import python
 
 from langchain_compat_mapping import moves, paths
 from langchain_compat_mapping.serializable import SERIALIZABLE_MAPPING
@@ -78,5 +77,5 @@ def test_serial_ids_cover_python_javascript_and_the_earliest_releases():
 
 
 def test_homes_and_stubs_are_up_to_date():
-    done = subprocess.run([sys.executable, SCRIPTS / "index_homes.py", "--check"], capture_output=True, text=True)
+    done = python(SCRIPTS / "index_homes.py", "--check")
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -1,12 +1,11 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from processes import python
 from saved_files import EXAMPLES, chain, command, model, prompt, write
 
 from langchain_compat.checking import pool
@@ -166,6 +165,6 @@ def test_neither_the_sdk_nor_a_key_is_needed(tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "saved")
     write(tmp_path / "saved" / "streamed.json", chain(llm=model(streaming=True)))
     program = "import sys; sys.modules['openai'] = None; from langchain_compat.cli.main import main; sys.exit(main())"
-    done = subprocess.run([sys.executable, "-c", program, "check", tmp_path], capture_output=True, text=True)
+    done = python("-c", program, "check", tmp_path)
     assert done.stdout.endswith("6 files checked: 5 passed, 1 new.\n")
     assert done.stderr == ""

@@ -1,5 +1,4 @@
-import subprocess
-import sys
+from processes import python
 
 PROGRAM = """
 from langchain.prompts import load_prompt
@@ -14,6 +13,5 @@ print(repr(load_prompt("p.yaml").format(b="2")), "sk-private" in open("m.json").
 
 def test_an_old_program_saves_prompts_and_models_of_either_core(tmp_path):
     (tmp_path / "old.py").write_text(PROGRAM)
-    command = [sys.executable, "-m", "langchain_compat", "run", "old.py"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    done = python("-m", "langchain_compat", "run", "old.py", cwd=tmp_path)
     assert done.stdout == "'System: 1\\nHuman: 2' False\n", done.stderr

@@ -1,11 +1,10 @@
 import http.client
 import json
 import socket
-import subprocess
-import sys
 
 import openai
 import pytest
+from processes import output_of
 
 from langchain_compat.standin.exchange import Request, Response
 from langchain_compat.standin.server import StandIn
@@ -95,4 +94,4 @@ def test_it_stands_a_thousand_connections_at_once(server):
 
 def test_it_imports_only_the_standard_library():
     code = "import sys, langchain_compat.standin.server; print({'pydantic', 'openai', 'asyncio'} & {*sys.modules})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    assert output_of(code) == "set()"

@@ -29,7 +29,9 @@ def test_a_file_may_not_reach_inside_values_or_pad_them_hugely(template, fault):
 
 
 def test_a_file_may_use_ordinary_specs_and_escaped_braces():
-    check_untrusted_template("{price:>8.2f} {name!r} {{a.b}}", "f-string")
+    template = "{price:>8.2f} {name!r} {{a.b}}"
+    check_untrusted_template(template, "f-string")
+    assert f_string_variables(template) == ("name", "price")
 
 
 def test_mustache_from_a_file_reads_keys_but_no_attributes():

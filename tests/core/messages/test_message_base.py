@@ -1,9 +1,8 @@
 import copy
 import pickle
-import subprocess
-import sys
 
 import pytest
+from processes import output_of
 from pydantic import ValidationError, field_validator
 
 from langchain_compat_core.chat_history import InMemoryChatMessageHistory
@@ -96,4 +95,4 @@ from langchain_compat_core.tools.simple import Tool
 ChatGeneration(message=AIMessage(Tool("t", str.upper, "d").run("x")))
 print([name for name in sys.modules if any(part in name for part in ("translators", "s.content", "pydantic.v1"))])
 """
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+    assert output_of(program) == "[]"

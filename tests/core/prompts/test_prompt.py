@@ -1,9 +1,8 @@
 import copy
 import pickle
-import subprocess
-import sys
 
 import pytest
+from processes import output_of
 
 from langchain_compat_core.prompt_values import StringPromptValue
 from langchain_compat_core.prompts.prompt import PromptTemplate
@@ -49,6 +48,6 @@ def test_a_subclass_can_give_the_template_as_a_default():
 
 def test_importing_the_text_prompt_leaves_the_rest_alone():
     code = "import sys, langchain_compat_core.prompts.prompt; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    loaded = output_of(code).split()
     heavy = ("prompts.chat", "mustache", "output_parsers", "yaml", "jinja2")
     assert [name for name in loaded if name.endswith(heavy)] == []

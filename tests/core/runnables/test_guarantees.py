@@ -7,8 +7,6 @@ import gc
 import itertools
 import operator
 import pickle
-import subprocess
-import sys
 import threading
 import time
 from contextlib import aclosing
@@ -18,6 +16,7 @@ from functools import reduce
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from processes import python
 
 from langchain_compat_core.callbacks.base import BaseCallbackHandler
 from langchain_compat_core.runnables.branch import RunnableBranch
@@ -225,8 +224,8 @@ def test_program_that_keeps_a_half_read_parallel_stream_exits():
         "from langchain_compat_core.runnables.parallel import RunnableParallel\n"
         "chunks = RunnableParallel(a=str, b=str).stream(1); next(chunks)"
     )
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
-    assert (done.returncode, done.stderr) == (0, b"")
+    done = python("-c", program)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 SIX = list(range(6))
