@@ -99,7 +99,9 @@ def _script(script: str) -> Callable[[ModuleType], None]:
 
     def start(module: ModuleType) -> None:
         loader = (SourcelessFileLoader if path.endswith(".pyc") else SourceFileLoader)("__main__", path)
-        vars(module).update(__file__=path, __cached__=None, __loader__=loader)
+        vars(module).update(__file__=path, __loader__=loader)
+        if sys.version_info < (3, 15):
+            vars(module).update(__cached__=None)
         code = loader.get_code("__main__") if path.endswith(".pyc") else None
         exec(code or compile(source, path, "exec", dont_inherit=True), vars(module))
 

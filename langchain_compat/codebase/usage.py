@@ -19,7 +19,7 @@ Node = TypeVar("Node", bound=ast.AST)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _LEAVES = frozenset(
-    """arg asname attr conversion ctx id is_async kwd_attrs level module name op ops rest simple str
+    """arg asname attr conversion ctx id is_async is_lazy kwd_attrs level module name op ops rest simple str
     type_comment type_ignores""".split()
 )
 _CATCHES_IMPORTS = {"ImportError", "ModuleNotFoundError"}

@@ -90,7 +90,7 @@ def test_blockers_are_listed_at_once(scan):
         from openai.error import RateLimitError
         from pydantic import BaseSettings
         ai.ChatCompletion.create(model="text-davinci-003")
-        pydantic.Field(regex="a")
+        pydantic.Field(const=True), pydantic.Field(regex="a")
         ai.chat.completions.create
     """)
     assert found(report, "blocker", "line", "code") == [
