@@ -29,6 +29,7 @@ from langchain_compat_core._support.extras import MissingPackageError as Missing
 from langchain_compat_core._support.extras import require as require
 from langchain_compat_core._support.files import decode_text as decode_text
 from langchain_compat_core._support.files import is_draft_name as is_draft_name
+from langchain_compat_core._support.files import known_charset as known_charset
 from langchain_compat_core._support.files import read_text as read_text
 from langchain_compat_core._support.files import write_atomically as write_atomically
 from langchain_compat_core._support.finder import ServedPackage as ServedPackage

@@ -13,7 +13,7 @@ from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 from pydantic import Field
 
-from langchain_compat._seam import ASYNC, CompatModel, overrides
+from langchain_compat._seam import ASYNC, CompatModel, known_charset, overrides
 
 _SECONDS = 60
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -72,7 +72,8 @@ class TextRequestsWrapper(CompatModel):
         except HTTPError as failure:
             reply = failure
         with reply:
-            return str(reply.read().decode(reply.headers.get_content_charset() or "utf-8", errors="replace"))
+            charset = known_charset(reply.headers.get_content_charset())
+            return str(reply.read().decode(charset or "utf-8", errors="replace"))
 
 
 RequestsWrapper = TextRequestsWrapper

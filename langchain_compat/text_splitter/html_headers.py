@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
 
-from langchain_compat._seam import Document, decode_text, read_text
+from langchain_compat._seam import Document, decode_text, known_charset, read_text
 
 _VOID_TAGS = frozenset(
     "area base basefont bgsound br col command embed frame hr image img input isindex keygen link menuitem meta "
@@ -57,7 +57,7 @@ class HTMLHeaderTextSplitter:
         if not url.lower().startswith(("http://", "https://")):
             raise ValueError(f"{url} is not an http or https address; use split_text_from_file for a file.")
         with urlopen(Request(url, headers=headers or {}), timeout=timeout) as response:
-            page, charset = response.read(), response.headers.get_content_charset()
+            page, charset = response.read(), known_charset(response.headers.get_content_charset())
         return self.split_text(decode_text(page, url, charset))
 
     def _sections(self, html: str) -> Iterator[tuple[list[str], dict[str, _Title]]]:

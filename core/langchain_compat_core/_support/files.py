@@ -22,6 +22,15 @@ def decode_text(data: bytes, source: object, encoding: str | None = None) -> str
         raise ValueError(f"{source}:{line}: this is not UTF-8 or UTF-16 text; save the file as UTF-8.") from None
 
 
+def known_charset(name: str | None) -> str | None:
+    """Return the encoding that a server named, or None if there is no such thing, as with `utf8mb4`."""
+    try:
+        b" ".decode(name or "", "replace")
+    except (LookupError, ValueError):
+        return None
+    return name
+
+
 def read_text(path: str | os.PathLike[str]) -> str:
     """Read a text file under any locale, with its line ends turned into `\\n`."""
     return decode_text(Path(path).read_bytes(), os.fspath(path)).replace("\r\n", "\n").replace("\r", "\n")

@@ -11,6 +11,7 @@ from langchain_compat.chains.web import APIChain, LLMRequestsChain
 from langchain_compat.load.dump import dumps
 from langchain_compat.load.load import loads
 from langchain_compat.load.loading import load_chain
+from langchain_compat.text_splitter.html_headers import HTMLHeaderTextSplitter
 
 
 class Pages(BaseHTTPRequestHandler):
@@ -22,6 +23,7 @@ class Pages(BaseHTTPRequestHandler):
         _, redirected, target = self.path.partition("/go?")
         self.send_response(302 if redirected else 200)
         self.send_header("Location", target)
+        self.send_header("Content-Type", "text/html;" + self.path.partition("/page?")[2])
         self.end_headers()
         self.wfile.write("<script>x()</script><p>Nine &amp; née</p>".encode())
 
@@ -40,6 +42,13 @@ def sites():
 
 def asking_for(url, **settings):
     return APIChain.from_llm_and_api_docs(FakeListLLM(responses=[url, "done"]), "docs", {"X-Key": "k"}, **settings)
+
+
+@pytest.mark.parametrize(("charset", "word"), [("utf8mb4", "née"), ("hex", "née"), ("latin-1", "nÃ©e")])
+def test_a_page_is_read_in_its_charset_or_else_as_utf8(sites, charset, word):
+    url = f"{sites[0].url}/page?charset={charset}"
+    assert TextRequestsWrapper().get(url).endswith(f"{word}</p>")
+    assert HTMLHeaderTextSplitter([]).split_text_from_url(url)[-1].page_content.endswith(word)
 
 
 async def test_an_allowed_site_is_fetched_with_the_headers(sites):
