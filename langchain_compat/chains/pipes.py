@@ -61,7 +61,9 @@ class _Remembering(Runnable[Any, Any]):
             async for chunk in chunks:
                 pieces.append(chunk)
                 yield chunk
-        await self._save(io, inputs, self._whole(pieces))
+        # A JSON parser yields nothing for a reply that is no JSON, and then there is no answer to remember.
+        if pieces or isinstance(self._chain.output_parser, StrOutputParser):
+            await self._save(io, inputs, self._whole(pieces))
 
     def _whole(self, pieces: list[Any]) -> Any:
         parser = self._chain.output_parser

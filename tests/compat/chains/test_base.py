@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from langchain_compat._seam import BaseCallbackHandler, FakeListChatModel, FakeListLLM, PromptTemplate
+from langchain_compat._seam import BaseCallbackHandler, FakeListChatModel, FakeListLLM, JsonOutputParser, PromptTemplate
 from langchain_compat.chains.conversation import ConversationChain
 from langchain_compat.chains.llm import LLMChain
 from langchain_compat.chains.sequential import SequentialChain, SimpleSequentialChain
@@ -107,3 +107,9 @@ async def test_to_runnable_saves_a_turn_only_when_it_is_whole():
     abandoned.close()
     assert "".join([token async for token in pipe.astream({"input": "one"})]) == pipe.invoke("two") == "ab"
     assert talk.memory.buffer == "Human: one\nAI: ab\nHuman: two\nAI: ab"
+
+
+def test_to_runnable_saves_no_turn_for_a_stream_that_parses_to_nothing():
+    talk = ConversationChain(llm=FakeListChatModel(responses=["Sorry"]), output_parser=JsonOutputParser())
+    assert list(talk.to_runnable().stream("one")) == []
+    assert talk.memory.buffer == ""
