@@ -58,20 +58,20 @@ class VectorStoreIndexWrapper(CompatModel):
 
     def _parts(self, llm: AnyModel | None, retriever_kwargs: _Options, options: dict[str, Any]) -> dict[str, Any]:
         if llm is None:
-            from langchain_compat.llms import OpenAI
+            from langchain_compat.llms.openai import OpenAI
 
             llm = OpenAI(temperature=0)
         return {"llm": llm, "retriever": self.vectorstore.as_retriever(**retriever_kwargs or {}), **options}
 
     async def _answer(self, io: IO, question: str, parts: dict[str, Any]) -> str:
-        from langchain_compat.chains import RetrievalQA
+        from langchain_compat.chains.retrieval_qa import RetrievalQA
 
         chain = RetrievalQA.from_chain_type(**parts)
         answer: str = (await io.invoke(chain, {chain.input_key: question}))[chain.output_key]
         return answer
 
     async def _cite(self, io: IO, question: str, parts: dict[str, Any]) -> dict[str, Any]:
-        from langchain_compat.chains import RetrievalQAWithSourcesChain
+        from langchain_compat.chains.qa_with_sources.base import RetrievalQAWithSourcesChain
 
         chain = RetrievalQAWithSourcesChain.from_chain_type(**parts)
         return dict(await io.invoke(chain, {chain.question_key: question}))

@@ -82,7 +82,7 @@ def _write(value: Any) -> bytes:
 
 
 def _read(data: bytes) -> Any:
-    from langchain_compat.load import loads
+    from langchain_compat.load.load import loads
 
     return loads(data.decode())
 

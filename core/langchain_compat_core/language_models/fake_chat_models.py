@@ -12,7 +12,8 @@ from langchain_compat_core.language_models.chat_models import BaseChatModel, Sim
 from langchain_compat_core.language_models.fake import take_fake_response
 from langchain_compat_core.messages.ai import AIMessage, AIMessageChunk
 from langchain_compat_core.messages.base import BaseMessage
-from langchain_compat_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
+from langchain_compat_core.outputs.chat_generation import ChatGeneration, ChatGenerationChunk
+from langchain_compat_core.outputs.chat_result import ChatResult
 
 
 def _result_of(message: BaseMessage) -> ChatResult:

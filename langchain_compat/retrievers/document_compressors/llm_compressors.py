@@ -80,7 +80,7 @@ class LLMChainFilter(ComposedCompressor):
 
     @classmethod
     def from_llm(cls, llm: Any, prompt: Any = None, **kwargs: Any) -> Self:
-        from langchain_compat.output_parsers import BooleanOutputParser
+        from langchain_compat.output_parsers.scalars import BooleanOutputParser
 
         if prompt is None:
             text = default_text("langchain.retrievers.document_compressors.chain_filter_prompt:prompt_template")
