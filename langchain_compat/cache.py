@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import Any
 
 from langchain_compat import _seam
-from langchain_compat._seam import BaseCache, Generation, dumps, require
+from langchain_compat._seam import LC_ESCAPE, BaseCache, Generation, dumps, is_lc_node, require
 
 _CACHEABLE = frozenset(
     kind + form
@@ -48,11 +48,11 @@ def _revive(value: Any) -> Any:
         return [_revive(item) for item in value]
     if not isinstance(value, dict):
         return value
-    if value.keys() == {"__lc_escaped__"}:
-        return value["__lc_escaped__"]
-    if value.get("lc") == 1 and value.get("type") == "not_implemented":
+    if value.keys() == {LC_ESCAPE}:
+        return value[LC_ESCAPE]
+    if is_lc_node(value, "not_implemented"):
         return None
-    if value.get("lc") == 1 and value.get("type") == "constructor" and value["id"][-1] in _CACHEABLE:
+    if is_lc_node(value, "constructor") and value["id"][-1] in _CACHEABLE:
         return getattr(_seam, value["id"][-1])(**_revive(value["kwargs"]))
     return {key: _revive(item) for key, item in value.items()}
 

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from langchain_compat._seam import MissingPackageError, accepts, read_text, require, setting
+from langchain_compat._seam import SAVED_SYNTAXES, MissingPackageError, accepts, read_text, require, setting
 from langchain_compat.hook.resolve import resolve
 
 _REFERENCE = re.compile(r"(?P<path>(?:\w[\w.-]*/)?\w[\w.-]*)(?::(?P<commit>\w[\w.-]*))?")
-_SUFFIXES = (".json", ".yaml", ".yml")
 
 
 def pull(
@@ -29,7 +28,7 @@ def pull(
     stem = match["path"] if match["commit"] in (None, "latest") else f"{match['path']}@{match['commit']}"
     folder: Path | None = setting("hub_dir")
     if folder is not None:
-        for suffix in _SUFFIXES:
+        for suffix in SAVED_SYNTAXES:
             if (path := folder.expanduser() / (stem + suffix)).is_file():
                 return _from_file(path)
     try:

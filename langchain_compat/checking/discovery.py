@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from langchain_compat._seam import read_text
+from langchain_compat._seam import SAVED_SYNTAXES, read_text
 from langchain_compat.checking.baseline import BASELINE_ENDING, SNAPSHOTS, baseline_of
 from langchain_compat.checking.inputs import INPUT_ENDINGS
 
-SAVED_ENDINGS = (".json", ".yaml", ".yml")
+SAVED_ENDINGS = tuple(SAVED_SYNTAXES)
 LARGEST_SNIFFED = 2**20
 _SKIPPED_FOLDERS = {SNAPSHOTS, "__pycache__", "node_modules", "site-packages"}
 _SIDE_FILE = re.compile(r"""(?i)(?:_path|examples)["']?\s*:\s*["']?([^\n"']+?\.(?:json|ya?ml))\b""")

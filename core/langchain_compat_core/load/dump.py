@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from langchain_compat_core._support.saved_data import LC_ESCAPE
 from langchain_compat_core.load.serializable import SecretMarker, Serializable, to_json_not_implemented
 
-ESCAPE_KEY = "__lc_escaped__"
 _SCALARS = (str, int, float, type(None))
 
 
@@ -26,8 +26,8 @@ def dumpd(obj: Any) -> Any:
         return dict(obj)
     if isinstance(obj, dict) and all(isinstance(key, _SCALARS) for key in obj):
         # A user's dict must not come back as an object or a secret just because it looks like one.
-        if "lc" in obj or obj.keys() == {ESCAPE_KEY}:
-            return {ESCAPE_KEY: obj}
+        if "lc" in obj or obj.keys() == {LC_ESCAPE}:
+            return {LC_ESCAPE: obj}
         return {key: dumpd(value) for key, value in obj.items()}
     return to_json_not_implemented(obj)
 

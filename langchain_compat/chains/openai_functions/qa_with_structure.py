@@ -13,9 +13,10 @@ from langchain_compat._seam import (
     default_prompt,
     default_text,
     is_basemodel_subclass,
+    json_schema_of_model,
 )
 from langchain_compat.chains.llm import LLMChain
-from langchain_compat.chains.openai_functions.schemas import get_llm_kwargs, json_schema_of
+from langchain_compat.chains.openai_functions.schemas import get_llm_kwargs
 from langchain_compat.protocols import AnyModel, AnyPrompt
 
 
@@ -39,7 +40,7 @@ def create_qa_with_structure_chain(
         raise ValueError(f"Got unexpected output_parser: {output_parser}. Should be one of `pydantic` or `base`.")
     if output_parser == "pydantic" and not typed:
         raise ValueError("Must provide a pydantic class for schema when output_parser is 'pydantic'.")
-    described = json_schema_of(schema) if typed else schema
+    described = json_schema_of_model(schema) if typed else schema
     function = {"name": described["title"], "description": described.get("description", ""), "parameters": described}
     key = "langchain.chains.openai_functions.qa_with_structure:create_qa_with_structure_chain.messages"
     return LLMChain(

@@ -6,17 +6,13 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
+from langchain_compat._seam import json_schema_of_model
 from langchain_compat.chains.base import Values
 
 
 def get_llm_kwargs(function: Values) -> Values:
     """Return the settings that force a model to call one function."""
     return {"functions": [function], "function_call": {"name": function["name"]}}
-
-
-def json_schema_of(model: Any) -> Values:
-    schema: Values = model.model_json_schema() if issubclass(model, BaseModel) else model.schema()
-    return schema
 
 
 def wrapped_in_model(name: str, field: str, inner: Any, annotation: Any, description: str | None = None) -> Any:
@@ -52,7 +48,7 @@ def _resolve_schema_references(schema: Any, definitions: Values, open_names: tup
 
 def self_contained_schema(model: Any) -> Values:
     """Return a model's schema with no `$ref`, since only its properties are sent and the definitions would be lost."""
-    schema = dict(json_schema_of(model))
+    schema = json_schema_of_model(model)
     definitions = {**schema.pop("definitions", {}), **schema.pop("$defs", {})}
     resolved: Values = _resolve_schema_references(schema, definitions)
     return resolved
