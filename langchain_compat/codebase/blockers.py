@@ -68,8 +68,8 @@ def removed_apis(usage: Usage) -> Iterator[Finding]:
         if keyword.arg in _REMOVED_ARGUMENTS and isinstance(call := usage.parents[keyword], ast.Call):
             for dotted in {"pydantic.Field", "pydantic.constr"}.intersection(usage.dotted(call.func)):
                 message = f"{dotted}({keyword.arg}=) was removed in pydantic 2; {_REMOVED_ARGUMENTS[keyword.arg]}"
-                restored_by_hook = (dotted, keyword.arg) == ("pydantic.Field", "regex")
-                yield usage.finding(keyword, Level.LEGACY if restored_by_hook else Level.BLOCKER, "pydantic-1", message)
+                if (dotted, keyword.arg) != ("pydantic.Field", "regex"):  # The hook restores that one.
+                    yield usage.finding(keyword, Level.BLOCKER, "pydantic-1", message)
 
 
 def retired_models(usage: Usage) -> Iterator[Finding]:

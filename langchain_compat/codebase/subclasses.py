@@ -48,6 +48,7 @@ def class_habits(usage: Usage, elsewhere: Mapping[str, bool]) -> Iterator[Habit]
             for member in definition.body:
                 yield from _member_habits(usage, definition.name, member)
     yield from _bare_root_validators(usage)
+    yield from _regex_fields(usage)
 
 
 def _is_model(name: Name) -> bool:
@@ -134,6 +135,14 @@ def _bare_root_validators(usage: Usage) -> Iterator[Habit]:
             else:
                 repair = add_keyword(usage, call, "skip_on_failure=True")
             yield Habit(decorator, CODE, advice, () if "**" in keywords else (repair,), "always")
+
+
+def _regex_fields(usage: Usage) -> Iterator[Habit]:
+    """There is no safe repair: `pattern=` matches anywhere, and with another engine."""
+    for keyword in usage.all(ast.keyword):
+        call = usage.parents[keyword]
+        if keyword.arg == "regex" and isinstance(call, ast.Call) and "pydantic.Field" in usage.dotted(call.func):
+            yield Habit(keyword, CODE, "pydantic 2 refuses Field(regex=); use pattern=", breaks="always")
 
 
 def add_keyword(usage: Usage, call: ast.Call, text: str) -> Edit:

@@ -290,6 +290,11 @@ def test_other_pydantic_1_habits_keep_the_hook(migrate, definition):
     assert migrate(source, "modern") == HOOK + source
 
 
+def test_a_field_with_a_regex_keeps_the_hook(migrate):
+    source = "from pydantic import Field\nfrom langchain_core.tools import tool\nx = tool, Field(regex='a')\n"
+    assert migrate(source, "modern") == HOOK + source
+
+
 def test_pydantic_1_habits_are_repaired(migrate):
     template = """\
 from pydantic import root_validator
