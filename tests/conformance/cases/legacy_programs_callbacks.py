@@ -338,7 +338,9 @@ def case_stdout_subclass_collects_an_agents_thoughts():
         def on_agent_action(self, action, color=None, **kwargs):
             print("action", action.tool, action.tool_input, color)
 
-    return agent(verbose=True).run("q", callbacks=[Loud(color="blue")])
+    executor = agent(verbose=True)
+    executor.agent.llm_chain.prompt.template = "{input}{agent_scratchpad}"
+    return executor.run("q", callbacks=[Loud(color="blue")])
 
 
 def case_module_level_verbose_agent():
