@@ -13,10 +13,11 @@ from pydantic import BaseModel, PydanticUserError
 from typing_extensions import TypedDict
 
 from langchain_compat_core._support.ids import new_run_id
+from langchain_compat_core._support.schemas import json_schema_of_model
 from langchain_compat_core.load.serializable import Serializable, to_json_not_implemented
 from langchain_compat_core.runnables.base import Runnable
 from langchain_compat_core.runnables.config import RunnableConfig
-from langchain_compat_core.runnables.shapes import json_of_schema, schema_of_fields
+from langchain_compat_core.runnables.shapes import schema_of_fields
 
 
 class Edge(NamedTuple):
@@ -119,7 +120,7 @@ def node_data_json(node: Node, *, with_schemas: bool = False) -> dict[str, Any]:
 
 def _json_or_title(schema: type) -> dict[str, Any]:
     try:
-        return json_of_schema(schema)
+        return json_schema_of_model(schema)
     except PydanticUserError:  # A type that JSON cannot express.
         return {"title": schema.__name__}
 

@@ -52,14 +52,14 @@ class Introspectable:
         return schema_of_type(self.get_name("Output"), self.OutputType, type(self).__module__)
 
     def get_input_jsonschema(self, config: RunnableConfig | None = None) -> dict[str, Any]:
-        from langchain_compat_core.runnables.shapes import json_of_schema
+        from langchain_compat_core._support.schemas import json_schema_of_model
 
-        return json_of_schema(self.get_input_schema(config))
+        return json_schema_of_model(self.get_input_schema(config))
 
     def get_output_jsonschema(self, config: RunnableConfig | None = None) -> dict[str, Any]:
-        from langchain_compat_core.runnables.shapes import json_of_schema
+        from langchain_compat_core._support.schemas import json_schema_of_model
 
-        return json_of_schema(self.get_output_schema(config))
+        return json_schema_of_model(self.get_output_schema(config))
 
     @property
     def config_specs(self) -> list[ConfigurableFieldSpec]:

@@ -74,11 +74,6 @@ def _default(field: Any, required: bool) -> Any:
     return ... if required else field.default
 
 
-def json_of_schema(schema: Any) -> dict[str, Any]:
-    described: dict[str, Any] = schema.model_json_schema() if issubclass(schema, BaseModel) else schema.schema()
-    return described
-
-
 def schema_of_config(name: str, specs: Sequence[ConfigurableFieldSpec], include: Sequence[str]) -> type[BaseModel]:
     fields: _Fields = {}
     if specs:
