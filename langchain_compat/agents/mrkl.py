@@ -10,7 +10,7 @@ from pydantic import Field
 from typing_extensions import Self
 
 from langchain_compat import _seam
-from langchain_compat._seam import BaseTool, PromptTemplate
+from langchain_compat._seam import BaseTool, PromptTemplate, escape_braces
 from langchain_compat.agents.agent import ThinkingAgent
 from langchain_compat.agents.agent_types import AgentType
 from langchain_compat.agents.base import AnyTextParser
@@ -86,7 +86,7 @@ class ZeroShotAgent(ThinkingAgent):
 def _call_form(tool: BaseTool) -> str:
     """Up to 0.1, `@tool` began a description with the function's signature."""
     if isinstance(tool, _seam.StructuredTool) and (function := tool.func or tool.coroutine):
-        return f"{tool.name}{signature(function)} - ".replace("{", "{{").replace("}", "}}")
+        return escape_braces(f"{tool.name}{signature(function)} - ")
     return ""
 
 
