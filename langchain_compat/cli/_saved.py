@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from pathlib import Path
 
@@ -15,8 +14,10 @@ from langchain_compat.report.reporter import Reporter
 def existing_paths(paths: list[Path]) -> list[Path]:
     """Stop once for a mistake that would otherwise be reported for every file."""
     for path in paths:
-        if not os.path.lexists(path):
-            raise UsageError(f"{path} does not exist; name a saved file, or a folder of them.")
+        try:
+            path.lstat()
+        except FileNotFoundError:
+            raise UsageError(f"{path} does not exist; name a saved file, or a folder of them.") from None
     try:
         is_hosted()
         _seam.setting("allow_jinja2")

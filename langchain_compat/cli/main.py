@@ -6,7 +6,8 @@ import argparse
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from langchain_compat.cli.errors import FINDINGS, WRONG_USE, UsageError
 
@@ -25,25 +26,49 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    if not arguments or arguments[0] not in COMMANDS:
-        _overview().parse_args(arguments or ["--help"])
-        return WRONG_USE
-    name = arguments[0]
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else ""
     try:
-        command = importlib.import_module(f"langchain_compat.cli.{name}")
-        parser = argparse.ArgumentParser(prog=f"langchain-compat {name}", description=COMMANDS[name])
-        command.configure(parser)
-        code: int = command.main(parser.parse_args(arguments[1:]))
+        with nullcontext() if name == "run" else _own_output():  # A program's output is its own affair.
+            return _dispatch(name, arguments)
     except UsageError as error:
-        print(f"langchain-compat {name}: {error}", file=sys.stderr)
-        return WRONG_USE
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. Without this, Python fails again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        complaint = str(error)
+    except BrokenPipeError:  # The reader, such as `head`, has left.
         return FINDINGS
+    except OSError as error:
+        complaint = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
     except KeyboardInterrupt:
         return INTERRUPTED
+    print(f"langchain-compat {name}: {complaint}", file=sys.stderr)
+    return WRONG_USE
+
+
+def _dispatch(name: str, arguments: list[str]) -> int:
+    if not name:
+        overview = _overview()
+        if arguments:
+            overview.parse_args(arguments)
+        overview.print_help(sys.stderr)
+        return WRONG_USE
+    command = importlib.import_module(f"langchain_compat.cli.{name}")
+    parser = argparse.ArgumentParser(prog=f"langchain-compat {name}", description=COMMANDS[name])
+    command.configure(parser)
+    code: int = command.main(parser.parse_args(arguments[1:]))
     return code
+
+
+@contextmanager
+def _own_output() -> Iterator[None]:
+    """Flush while a closed pipe or a full disk can still be handled, and leave Python nothing to fail on at exit."""
+    if sys.stdout is None:  # The shell closed it.
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
 
 
 def _overview() -> argparse.ArgumentParser:

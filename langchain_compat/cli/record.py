@@ -79,9 +79,9 @@ def _read_replies(path: str) -> list[Any]:
 
 def _check_destination(out: Path) -> None:
     """Fail before the run, which may cost money, and not after it."""
-    if out.is_dir():
-        raise UsageError(f"{out} is a folder; --out names a file.")
     with blaming_the_user(str(out), "choose another --out"):
+        if out.is_dir():
+            raise UsageError(f"{out} is a folder; --out names a file.")
         out.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(out.resolve().parent, os.W_OK) or (out.exists() and not out.is_file()):
         raise UsageError(f"{out} cannot be written; choose another --out.")
