@@ -161,6 +161,8 @@ def read_if_saved(path: Path) -> SavedSource | None:
 
 def _is_broken(text: str, suffix: str) -> bool:
     """Whether no program could read this. A saved file that was cut off early shows nothing else."""
+    if not text:  # What an old save() left when it failed, though it is valid YAML.
+        return True
     if suffix == ".json":
         try:
             json.JSONDecoder().raw_decode(text.lstrip("\ufeff \t\r\n"))  # More may follow, as in JSON Lines.

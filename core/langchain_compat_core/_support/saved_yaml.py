@@ -45,9 +45,8 @@ def parse_saved_yaml(text: str, file: str | None = None) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         too_deep = "nesting depth" in str(error.problem)  # libyaml reads ahead of the events, and has a limit too.
-        raise SavedFileError(
-            TOO_DEEP if too_deep else f"this is not valid YAML: {error.problem}.", file=file, line=line
-        ) from None
+        reason = f"this is not valid YAML: {', '.join(filter(None, (error.context, error.problem)))}."
+        raise SavedFileError(TOO_DEEP if too_deep else reason, file=file, line=line) from None
     except RecursionError:
         raise SavedFileError(TOO_DEEP, file=file) from None
     except Exception as error:  # PyYAML lets the errors of `int`, `date` and others through.

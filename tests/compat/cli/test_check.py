@@ -103,10 +103,11 @@ def test_bad_files_do_not_stop_the_rest(check):
     write("e.json", chain())
     write("f.json", chain(prompt={**prompt(), "_type": "Prompt"}))
     Path("g.json").write_text('{"_type": "openai", "model_name": "davinci-002",}')
+    Path("h.yaml").write_text("")
     code, out = check("--update", ".")
     assert code == 1
     assert out.startswith("a.json:2: the JSON is cut off")
-    assert out.endswith("7 files checked: 1 written, 6 errors.\n")
+    assert out.endswith("8 files checked: 1 written, 7 errors.\n")
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": "langchain-compat baseline", "version": 1}', "\udcff"])

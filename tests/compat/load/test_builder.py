@@ -63,6 +63,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 
         ("c.yaml", "# nothing", "c.yaml:1: .*empty"),
         ("c.json", '{\n"_type": "llm_chain",\n"llm": ', "c.json:3: .*cut off"),
         ("c.yaml", "a: 1\nb: [", r"c.yaml:\d: this is not valid YAML"),
+        ("c.yaml", "a: 1\n---\nb: 2", "c.yaml:2: this is not valid YAML: expected a single document"),
         ("c.json", "[1]", "c.json: .* is a list"),
         ("c.json", "{}", "Must specify a chain Type"),
         ("c.yaml", "_type: other", "Loading other chain not supported"),
