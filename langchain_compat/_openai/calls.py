@@ -70,7 +70,7 @@ def explaining_retirement(model: object) -> Iterator[None]:
             from langchain_compat_mapping.models import RETIRED_MODELS
 
             if retired := RETIRED_MODELS.get(str(model)):
-                text = f"{error}\n{retired.advice(str(model))}"
+                text = f"{error}\n{retired.advice(str(model))}."
                 error.args = (text,)
                 error.message = text  # type: ignore[attr-defined]
         raise

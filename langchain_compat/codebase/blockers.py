@@ -89,9 +89,7 @@ def retired_models(usage: Usage) -> Iterator[Finding]:
 
 
 def _advice(model: str) -> str:
-    retired = RETIRED_MODELS[model]
-    event = f"retired {model} on" if retired.is_gone else f"announced the shutdown of {model} for"
-    return f"OpenAI {event} {retired.shutdown}; use {retired.successor}{retired.note}"
+    return RETIRED_MODELS[model].advice(model)
 
 
 def _removed(dotted: str, removed: dict[str, str]) -> str | None:

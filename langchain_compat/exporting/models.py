@@ -132,7 +132,7 @@ def _remark_on_retirement(writer: SourceWriter, name: str) -> None:
     from langchain_compat_mapping.models import RETIRED_MODELS
 
     if retired := RETIRED_MODELS.get(name):
-        writer.remarks[retired.advice(name)] = None
+        writer.remarks[f"{retired.advice(name)}."] = None
 
 
 MODEL_RULES = dict.fromkeys(

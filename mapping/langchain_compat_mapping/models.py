@@ -19,7 +19,8 @@ class RetiredModel(NamedTuple):
         return self.shutdown < TABLE_DATE
 
     def advice(self, model: str) -> str:
-        return f"OpenAI retired {model} (shutdown date {self.shutdown}); use {self.successor}{self.note}."
+        event = f"retired {model} on" if self.is_gone else f"announced the shutdown of {model} for"
+        return f"OpenAI {event} {self.shutdown}; use {self.successor}{self.note}"
 
 
 _NEEDS_CHAT = ", a chat model, through ChatOpenAI or OpenAIChat"
