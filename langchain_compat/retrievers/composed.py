@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from langchain_compat._seam import ASYNC, IO, SYNC, BaseRetriever, CompatModel, Document, run_sync
+from langchain_compat._seam import ASYNC, IO, SYNC, BaseRetriever, CompatModel, Document, overrides_only_sync, run_sync
 
 
 class ComposedRetriever(BaseRetriever, CompatModel):
@@ -19,6 +19,9 @@ class ComposedRetriever(BaseRetriever, CompatModel):
         return run_sync(self._retrieve(SYNC, query, run_manager, kwargs))
 
     async def _aget_relevant_documents(self, query: str, *, run_manager: Any, **kwargs: Any) -> list[Document]:
+        if overrides_only_sync(self, ComposedRetriever, "_get_relevant_documents"):
+            run = run_manager.get_sync()
+            return await ASYNC.blocking(self._get_relevant_documents, query, run_manager=run, **kwargs)
         return await self._retrieve(ASYNC, query, run_manager, kwargs)
 
 

@@ -19,6 +19,7 @@ from langchain_compat._seam import (
     Document,
     accepts,
     overrides,
+    overrides_only_sync,
     run_sync,
 )
 
@@ -35,6 +36,8 @@ class ComposedCompressor(BaseDocumentCompressor, CompatModel):
     async def acompress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Any = None
     ) -> list[Document]:
+        if overrides_only_sync(self, ComposedCompressor, "compress_documents"):
+            return await ASYNC.blocking(self.compress_documents, documents, query, callbacks)
         return await self._compress(ASYNC, documents, query, callbacks)
 
 
