@@ -131,7 +131,7 @@ class LLMChain(Chain):
     def generate(self, input_list: list[Values], run_manager: CallbackManagerForChainRun | None = None) -> LLMResult:
         """Ask the model about all inputs together, and return its answers unparsed."""
         prompts, stop = self.prep_prompts(input_list, run_manager=run_manager)
-        llm, callbacks = self.llm, run_manager and run_manager.get_child()
+        llm, callbacks = self.llm, None if run_manager is None else run_manager.get_child()
         if isinstance(llm, BaseLanguageModel):
             return llm.generate_prompt(prompts, stop, callbacks=callbacks, **self.llm_kwargs)
         return run_sync(self._ask_runnable(SYNC, prompts, stop, callbacks))
@@ -140,7 +140,7 @@ class LLMChain(Chain):
         self, input_list: list[Values], run_manager: AsyncCallbackManagerForChainRun | None = None
     ) -> LLMResult:
         prompts, stop = await self.aprep_prompts(input_list, run_manager=run_manager)
-        llm, callbacks = self.llm, run_manager and run_manager.get_child()
+        llm, callbacks = self.llm, None if run_manager is None else run_manager.get_child()
         if isinstance(llm, BaseLanguageModel):
             return await llm.agenerate_prompt(prompts, stop, callbacks=callbacks, **self.llm_kwargs)
         return await self._ask_runnable(ASYNC, prompts, stop, callbacks)

@@ -44,7 +44,7 @@ class RootListenersTracer(_RootListeners, BaseTracer):
     pass
 
 
-class AsyncRootListenersTracer(_RootListeners, AsyncBaseTracer):  # type: ignore[misc]
+class AsyncRootListenersTracer(_RootListeners, AsyncBaseTracer):
     pass
 
 
