@@ -60,7 +60,6 @@ from langchain_compat_core._support.io import iterate_in_thread as iterate_in_th
 from langchain_compat_core._support.io import iterate_sync as iterate_sync
 from langchain_compat_core._support.io import run_sync as run_sync
 from langchain_compat_core._support.listeners import anyone_hears as anyone_hears
-from langchain_compat_core._support.listeners import hears as hears
 from langchain_compat_core._support.model import CompatModel as CompatModel
 from langchain_compat_core._support.model import HabitsMeta as HabitsMeta
 from langchain_compat_core._support.model import old_fields as old_fields

@@ -73,11 +73,27 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
 
     # Ways in
 
-    def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Values:
-        return run_sync(self._execute(SYNC, input, ensure_config(config), **kwargs))
+    def invoke(
+        self,
+        input: Any,
+        config: RunnableConfig | None = None,
+        *,
+        return_only_outputs: bool = False,
+        include_run_info: bool = False,
+        **kwargs: Any,
+    ) -> Values:
+        return run_sync(self._execute(SYNC, input, ensure_config(config), return_only_outputs, include_run_info))
 
-    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Values:
-        return await self._execute(ASYNC, input, ensure_config(config), **kwargs)
+    async def ainvoke(
+        self,
+        input: Any,
+        config: RunnableConfig | None = None,
+        *,
+        return_only_outputs: bool = False,
+        include_run_info: bool = False,
+        **kwargs: Any,
+    ) -> Values:
+        return await self._execute(ASYNC, input, ensure_config(config), return_only_outputs, include_run_info)
 
     def __call__(
         self,
@@ -154,9 +170,8 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
         io: IO,
         input: Any,
         config: RunnableConfig,
-        return_only_outputs: bool = False,
-        include_run_info: bool = False,
-        **_: Any,
+        return_only_outputs: bool,
+        include_run_info: bool,
     ) -> Values:
         # Every call passes here, so each step is chosen in place, and not looked up through `io`.
         is_async = io.is_async
@@ -320,8 +335,8 @@ def _call_body(body: Any, inputs: Values, run: Any) -> Any:
 
 
 def _config(callbacks: Callbacks, tags: Any, metadata: Any, run_name: Any) -> RunnableConfig | None:
-    if callbacks is tags is metadata is run_name is None:
-        return None
+    if tags is None and metadata is None and run_name is None:
+        return None if callbacks is None else {"callbacks": callbacks}
     return {"callbacks": callbacks, "tags": tags, "metadata": metadata, "run_name": run_name}
 
 

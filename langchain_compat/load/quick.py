@@ -6,9 +6,11 @@ Each function gives what the general walk would give, or None as soon as it meet
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from functools import cache
 from json.encoder import encode_basestring_ascii as quoted
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from langchain_compat import _seam
 from langchain_compat._seam import REGISTERED_IDS, check_saved_f_string, f_string_variables
@@ -28,16 +30,29 @@ _LONGEST = 100_000
 _set = object.__setattr__
 
 
+class _Shape(NamedTuple):
+    head: str
+    tail: str
+    """The JSON before and after the arguments."""
+    written: tuple[str, ...]
+    others: Callable[[dict[str, Any]], Any]
+    """Picks the fields that are not written, which must all have their defaults."""
+    usual: Any
+    defaults: dict[str, Any]
+
+
 @cache
-def _tables() -> tuple[dict[type, tuple[str, str, dict[str, Any]]], dict[tuple[str, ...], type]]:
-    """For each class, the JSON around its arguments and the values that go without saying; and the class of each id."""
+def _tables() -> tuple[dict[type, _Shape], dict[tuple[str, ...], type]]:
+    """Return the shape of each class, and the class of each id."""
     shapes, classes = {}, {}
     for name in _CLASSES:
         cls = getattr(_seam, name)
         head = json.dumps({"lc": 1, "type": "constructor", "id": cls.lc_id(), "kwargs": {}})[:-2]
         tail = f'}}, "name": "{name}"}}' if issubclass(cls, _seam.Runnable) else "}}"
         defaults = {key: field.get_default(call_default_factory=True) for key, field in cls.model_fields.items()}
-        shapes[cls], classes[tuple(cls.lc_id())] = (head, tail, defaults), cls
+        others = itemgetter(*(key for key in defaults if key not in _FIELDS))
+        written = tuple(key for key in defaults if key in _FIELDS)
+        shapes[cls], classes[tuple(cls.lc_id())] = _Shape(head, tail, written, others, others(defaults), defaults), cls
     return shapes, classes
 
 
@@ -50,13 +65,12 @@ def quick_dumps(prompt: Any) -> str | None:
 
 
 def _written(value: Any, shapes: dict[type, Any]) -> str:
-    head, tail, defaults = shapes[type(value)]
-    pairs = []
-    for name, item in value.__dict__.items():
-        if name not in _FIELDS:
-            if item != defaults[name]:
-                raise KeyError(name)
-        elif type(item) is str:
+    head, tail, written, others, usual, _ = shapes[type(value)]
+    fields, pairs = value.__dict__, []
+    if others(fields) != usual:
+        raise KeyError
+    for name in written:
+        if type(item := fields[name]) is str:
             pairs.append(f'"{name}": {quoted(item)}')
         elif name == "input_variables":
             pairs.append(f'"{name}": [{", ".join(map(quoted, item))}]')
@@ -95,7 +109,7 @@ def _built(node: dict[str, Any]) -> Any:
     if "prompt" in kwargs and type(kwargs["prompt"]) not in shapes:
         raise KeyError
     if serial_id[-1] == "PromptTemplate" and not _seam.HOSTED and cls.__pydantic_complete__:
-        return _text_prompt(cls, shapes[cls][2], kwargs)
+        return _text_prompt(cls, shapes[cls].defaults, kwargs)
     return cls(**kwargs)
 
 

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 _SILENT_MODULES = frozenset({"langchain_compat_core.callbacks.base", "langchain_core.callbacks.base"})
 
 
-def hears(handler: object, event: str) -> bool:
+def anyone_hears(handlers: Sequence[object], event: str) -> bool:
     """Say whether a handler has its own method for an event, and not the empty one that it inherited."""
-    if getattr(getattr(handler, event, None), "__module__", None) not in _SILENT_MODULES:
-        return True
-    return event == "on_chat_model_start" and hears(handler, "on_llm_start")
-
-
-def anyone_hears(handlers: Iterable[object], *events: str) -> bool:
     for handler in handlers:
-        for event in events:
-            if hears(handler, event):
-                return True
-    return False
+        if getattr(getattr(handler, event, None), "__module__", None) not in _SILENT_MODULES:
+            return True
+    return event == "on_chat_model_start" and anyone_hears(handlers, "on_llm_start")

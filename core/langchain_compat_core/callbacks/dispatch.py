@@ -10,7 +10,7 @@ from typing import Any
 
 from langchain_compat_core._support.concurrency import map_in_tasks
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
-from langchain_compat_core._support.listeners import hears
+from langchain_compat_core._support.listeners import anyone_hears
 from langchain_compat_core.callbacks.base import BaseCallbackHandler
 
 
@@ -61,7 +61,7 @@ def shielded(func: Callable[..., Coroutine[Any, Any, Any]]) -> Callable[..., Cor
 
 
 def wants_event(handler: BaseCallbackHandler, event: str, ignore: str | None) -> bool:
-    return hears(handler, event) and not (ignore and getattr(handler, ignore, False))
+    return anyone_hears((handler,), event) and not (ignore and getattr(handler, ignore, False))
 
 
 async def deliver_event(io: IO, handler: BaseCallbackHandler, event: str, args: Any, kwargs: dict[str, Any]) -> None:

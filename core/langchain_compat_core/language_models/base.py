@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar, ca
 from pydantic import Field, field_validator
 from typing_extensions import TypedDict
 
-from langchain_compat_core._support.io import IO
+from langchain_compat_core._support.io import IO, SYNC
 from langchain_compat_core._support.listeners import anyone_hears
 from langchain_compat_core._support.old_calls import OldModelCalls
 from langchain_compat_core.callbacks.manager import AsyncCallbackManager, CallbackManager
@@ -22,6 +22,7 @@ from langchain_compat_core.prompt_values import ChatPromptValue, PromptValue, St
 from langchain_compat_core.runnables.base import Runnable, RunnableSerializable
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config
 from langchain_compat_core.runnables.traced import serialized_form
+from langchain_compat_core.tracers.context import ambient_handlers_exist
 
 if TYPE_CHECKING:
     from langchain_compat_core.caches import BaseCache
@@ -216,14 +217,19 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
     ) -> Any:
         """Start one run for each input, on a sync or an async manager."""
         callbacks, tags, metadata, run_name, run_id = labels
-        manager = (AsyncCallbackManager if io.is_async else CallbackManager).configure(
-            callbacks, self.callbacks, self.verbose, tags, self.tags, metadata, self.metadata
-        )
-        start: Any = manager.on_chat_model_start if self._model_type == "chat" else manager.on_llm_start
-        if not manager.handlers or not anyone_hears(manager.handlers, start.__name__):
-            return start(None, inputs, run_id)
+        kind = AsyncCallbackManager if io.is_async else CallbackManager
+        event = "on_chat_model_start" if self._model_type == "chat" else "on_llm_start"
+        adds_nothing = not (tags or metadata or self.callbacks or self.verbose or self.tags or self.metadata)
+        if adds_nothing and type(callbacks) is kind and not ambient_handlers_exist():
+            manager = callbacks  # The usual case inside a chain or a pipe, which needs no manager of its own.
+        else:
+            manager = kind.configure(callbacks, self.callbacks, self.verbose, tags, self.tags, metadata, self.metadata)
+        if not manager.handlers or not anyone_hears(manager.handlers, event):
+            runs = manager._model_runs(len(inputs), run_id)
+            return SYNC.wait(runs) if io.is_async else runs
+        manager = manager.copy()
         manager.add_metadata({**self._get_ls_params(stop=stop, **settings)})
-        return start(
+        return getattr(manager, event)(
             serialized_form(self),
             inputs,
             run_id,

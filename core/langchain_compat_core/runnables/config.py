@@ -44,6 +44,8 @@ var_child_runnable_config: ContextVar[RunnableConfig | None] = ContextVar("child
 """The config of the run in progress, which a call inside it inherits without being passed it."""
 
 _KNOWN_KEYS = frozenset(CONFIG_KEYS)
+_SHARED_KEYS = _KNOWN_KEYS.difference(COPIABLE_KEYS)
+_COPIED = (list, dict)
 
 
 def ensure_config(config: RunnableConfig | None = None) -> RunnableConfig:
@@ -72,11 +74,13 @@ def _overlay(full: dict[str, Any], config: Any) -> None:
     for key, value in config.items():
         if value is None:
             continue
-        if key not in _KNOWN_KEYS:
+        if key in _SHARED_KEYS:
+            full[key] = value
+        elif key not in _KNOWN_KEYS:
             unknown = {**(unknown or {}), key: value}
         else:
             # A manager is shared, not copied: starting a run copies it anyway.
-            full[key] = value.copy() if type(value) in (list, dict) else value
+            full[key] = value.copy() if type(value) in _COPIED else value
     if unknown:
         full["configurable"] = {**full["configurable"], **unknown}
 
