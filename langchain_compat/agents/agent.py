@@ -147,7 +147,7 @@ class Agent(BaseSingleActionAgent):
     def plan(self, intermediate_steps: TakenSteps, callbacks: Callbacks = None, **kwargs: Any) -> Any:
         chain, inputs = self.llm_chain, self.get_full_inputs(intermediate_steps, **kwargs)
         if _needs_no_run(chain, callbacks):
-            reply = chain.output_parser.parse_result(chain.generate([inputs]).generations[0])
+            reply = chain._call(inputs)[chain.output_key]
         else:
             reply = chain.predict(callbacks=callbacks, **inputs)
         return self.output_parser.parse(reply)

@@ -250,9 +250,9 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
 
     def _prefers_async(self, hook: str, memory_method: str) -> bool:
         """Async calls used the sync hooks until 0.1, so a subclass that overrides only those still gets them."""
-        if overrides(self, Chain, f"a{hook}"):
-            return self.memory is None or hasattr(self.memory, memory_method)
-        return hasattr(self.memory, memory_method) and not overrides(self, Chain, hook)
+        if getattr(type(self), hook) is vars(Chain)[hook]:
+            return hasattr(self.memory, memory_method)
+        return overrides(self, Chain, f"a{hook}") and (self.memory is None or hasattr(self.memory, memory_method))
 
     def _named(self, inputs: Any) -> Values:
         if isinstance(inputs, builtins.dict):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict, Field
@@ -74,10 +75,21 @@ class LLMChain(Chain):
         return self.output_key
 
     def _call(self, inputs: Values, run_manager: CallbackManagerForChainRun | None = None) -> Values:
-        return self.create_outputs(self.generate([inputs], run_manager=run_manager))[0]
+        llm: Any = self.llm
+        if not hasattr(type(llm), "_answer_one_prompt") or _batch_steps(type(self)) != _OWN_BATCH_STEPS:
+            return self.create_outputs(self.generate([inputs], run_manager=run_manager))[0]
+        # Our own core can answer one prompt without the batch that `generate` builds around it.
+        [prompt], stop = self.prep_prompts([inputs], run_manager)
+        labels = (None if run_manager is None else run_manager.get_child(), None, None, None, None)
+        return self._outputs_of(llm._answer_one_prompt(prompt, stop, labels, self.llm_kwargs))
 
     async def _acall(self, inputs: Values, run_manager: AsyncCallbackManagerForChainRun | None = None) -> Values:
-        return self.create_outputs(await self.agenerate([inputs], run_manager=run_manager))[0]
+        llm: Any = self.llm
+        if not hasattr(type(llm), "_aanswer_one_prompt") or _async_batch_steps(type(self)) != _OWN_ASYNC_BATCH_STEPS:
+            return self.create_outputs(await self.agenerate([inputs], run_manager=run_manager))[0]
+        [prompt], stop = await self.aprep_prompts([inputs], run_manager)
+        labels = (None if run_manager is None else run_manager.get_child(), None, None, None, None)
+        return self._outputs_of(await llm._aanswer_one_prompt(prompt, stop, labels, self.llm_kwargs))
 
     def predict(self, callbacks: Callbacks = None, **kwargs: Any) -> Any:
         """Run the chain on keywords, and return the parsed answer."""
@@ -99,16 +111,18 @@ class LLMChain(Chain):
     ) -> tuple[list[PromptValue], list[str] | None]:
         """Fill the prompt for each input, and find the stop sequences that they share."""
         prompts, stop = self._fill_prompts(input_list)
-        for text in self._prompt_reports(prompts, run_manager):
-            run_manager.on_text(text, end="\n", verbose=self.verbose)  # type: ignore[union-attr]
+        if run_manager is not None and run_manager.handlers:
+            for text in _prompt_reports(prompts, run_manager):
+                run_manager.on_text(text, end="\n", verbose=self.verbose)
         return prompts, stop
 
     async def aprep_prompts(
         self, input_list: list[Values], run_manager: AsyncCallbackManagerForChainRun | None = None
     ) -> tuple[list[PromptValue], list[str] | None]:
         prompts, stop = self._fill_prompts(input_list)
-        for text in self._prompt_reports(prompts, run_manager):
-            await run_manager.on_text(text, end="\n", verbose=self.verbose)  # type: ignore[union-attr]
+        if run_manager is not None and run_manager.handlers:
+            for text in _prompt_reports(prompts, run_manager):
+                await run_manager.on_text(text, end="\n", verbose=self.verbose)
         return prompts, stop
 
     def _fill_prompts(self, input_list: list[Values]) -> tuple[list[PromptValue], list[str] | None]:
@@ -122,11 +136,6 @@ class LLMChain(Chain):
                 given[key] = inputs[key]
             prompts.append(prompt.format_prompt(**given))
         return prompts, stop
-
-    def _prompt_reports(self, prompts: list[PromptValue], run: Any) -> list[str]:
-        if run is None or not run.handlers or not anyone_hears(run.handlers, "on_text"):
-            return []
-        return ["Prompt after formatting:\n" + _seam.get_colored_text(p.to_string(), "green") for p in prompts]
 
     def generate(self, input_list: list[Values], run_manager: CallbackManagerForChainRun | None = None) -> LLMResult:
         """Ask the model about all inputs together, and return its answers unparsed."""
@@ -153,12 +162,12 @@ class LLMChain(Chain):
 
     def create_outputs(self, llm_result: LLMResult) -> list[Values]:
         """Parse the model's answer to each input."""
-        outputs = []
-        for candidates in llm_result.generations:
-            output = {self.output_key: self.output_parser.parse_result(candidates)}
-            if not self.return_final_only:
-                output["full_generation"] = candidates
-            outputs.append(output)
+        return [self._outputs_of(candidates) for candidates in llm_result.generations]
+
+    def _outputs_of(self, candidates: list[Any]) -> Values:
+        outputs = {self.output_key: self.output_parser.parse_result(candidates)}
+        if not self.return_final_only:
+            outputs["full_generation"] = candidates
         return outputs
 
     def _get_num_tokens(self, text: str) -> int:
@@ -205,6 +214,17 @@ class LLMChain(Chain):
         if getattr(self.prompt, "output_parser", None) is None:
             return generation
         return [self._parse_by_prompt(outputs[self.output_key]) for outputs in generation]
+
+
+_batch_steps = attrgetter("prep_prompts", "generate", "create_outputs")
+_async_batch_steps = attrgetter("aprep_prompts", "agenerate", "create_outputs")
+_OWN_BATCH_STEPS, _OWN_ASYNC_BATCH_STEPS = _batch_steps(LLMChain), _async_batch_steps(LLMChain)
+
+
+def _prompt_reports(prompts: list[PromptValue], run: Any) -> list[str]:
+    if not anyone_hears(run.handlers, "on_text"):
+        return []
+    return ["Prompt after formatting:\n" + _seam.get_colored_text(prompt.to_string(), "green") for prompt in prompts]
 
 
 def _as_generation(answer: Any) -> Any:

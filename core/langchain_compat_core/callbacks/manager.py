@@ -46,6 +46,8 @@ _RetrieverRun = TypeVar("_RetrieverRun")
 class BaseRunManager(CallbackScope, RunManagerMixin):
     """One run in progress."""
 
+    _ids: list[UUID]
+
     def __init__(
         self,
         *,
@@ -72,10 +74,7 @@ class BaseRunManager(CallbackScope, RunManagerMixin):
     @classmethod
     def _within(cls, scope: CallbackScope, run_id: UUID | None = None) -> Self:
         run = cls.__new__(cls)
-        run.handlers, run.inheritable_handlers = scope.handlers, scope.inheritable_handlers
-        run.tags, run.inheritable_tags = scope.tags, scope.inheritable_tags
-        run.metadata, run.inheritable_metadata = scope.metadata, scope.inheritable_metadata
-        run._parent, run._ids = scope._parent, [] if run_id is None else [run_id]
+        run.__dict__ = {**scope.__dict__, "_ids": [] if run_id is None else [run_id]}
         return run
 
     @classmethod

@@ -46,6 +46,7 @@ class LangSmithParams(TypedDict, total=False):
     ls_integration: str
 
 
+LABELS = ("callbacks", "tags", "metadata", "run_name", "run_id")
 _TRACED_SETTINGS: list[tuple[str, tuple[str, ...], Any]] = [
     ("ls_model_name", ("model", "model_name"), str),
     ("ls_temperature", ("temperature",), (int, float)),
@@ -98,7 +99,8 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         stop: list[str] | None = None,
         **kwargs: Any,
     ) -> LanguageModelOutputVar:
-        return self._first_answer(self._prompt_with(self.generate_prompt, input, config, stop, kwargs))
+        labels = run_labels(ensure_config(config))
+        return self._first_answer(self._answer_one_prompt(self._convert_input(input), stop, labels, kwargs))
 
     async def ainvoke(
         self,
@@ -111,17 +113,22 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         if type(self).invoke is not BaseLanguageModel.invoke and not hasattr(self, "_generate"):
             # A direct subclass, written for a release in which `invoke` was abstract here.
             return await super().ainvoke(input, config, **(kwargs if stop is None else {**kwargs, "stop": stop}))
-        return self._first_answer(await self._prompt_with(self.agenerate_prompt, input, config, stop, kwargs))
+        labels = run_labels(ensure_config(config))
+        return self._first_answer(await self._aanswer_one_prompt(self._convert_input(input), stop, labels, kwargs))
 
-    def _prompt_with(
-        self, generate: Any, input: Any, config: RunnableConfig | None, stop: Any, kwargs: builtins.dict[str, Any]
-    ) -> Any:
-        callbacks, tags, metadata, run_name, run_id = run_labels(ensure_config(config))
-        labels = {"callbacks": callbacks, "tags": tags, "metadata": metadata, "run_name": run_name, "run_id": run_id}
-        return generate([self._convert_input(input)], stop=stop, **(labels | kwargs))
+    def _answer_one_prompt(
+        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: builtins.dict[str, Any]
+    ) -> list[Any]:
+        """Answer one prompt. Most calls want no more, so each kind of model does this without a batch around it."""
+        return self.generate_prompt([prompt], stop=stop, **_as_keywords(labels) | kwargs).generations[0]
 
-    def _first_answer(self, result: LLMResult) -> LanguageModelOutputVar:
-        first: Any = result.generations[0][0]
+    async def _aanswer_one_prompt(
+        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: builtins.dict[str, Any]
+    ) -> list[Any]:
+        return (await self.agenerate_prompt([prompt], stop=stop, **_as_keywords(labels) | kwargs)).generations[0]
+
+    def _first_answer(self, candidates: list[Any]) -> LanguageModelOutputVar:
+        first = candidates[0]
         answer: LanguageModelOutputVar = first.message if self._model_type == "chat" else first.text
         return answer
 
@@ -251,6 +258,10 @@ def _resolve_cache(*, cache: BaseCache | bool | None) -> BaseCache | None:
 
 def _get_verbosity() -> bool:
     return get_verbose()
+
+
+def _as_keywords(labels: tuple[Any, ...]) -> dict[str, Any]:
+    return {name: label for name, label in zip(LABELS, labels, strict=True) if label is not None or name == "callbacks"}
 
 
 def run_labels(config: RunnableConfig) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import aclosing
+from operator import attrgetter
 from typing import Any, ClassVar, Literal
 from uuid import UUID
 
@@ -36,6 +37,7 @@ from langchain_compat_core.runnables.base import Runnable
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config
 
 _Settings = builtins.dict[str, Any]
+_batch_steps = attrgetter("generate_prompt", "generate", "_generate_with_cache")
 _FOR_TRACING_ONLY = ("ls_structured_output_format", "structured_output_format")
 
 
@@ -162,6 +164,22 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
         **kwargs: Any,
     ) -> LLMResult:
         return await self._converse(ASYNC, messages, stop, (callbacks, tags, metadata, run_name, run_id), kwargs)
+
+    def _answer_one_prompt(
+        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: _Settings
+    ) -> list[Any]:
+        if kwargs or _batch_steps(type(self)) != _OWN_BATCH_STEPS:
+            return super()._answer_one_prompt(prompt, stop, labels, kwargs)
+        messages = prompt.to_messages()
+        [run] = self._start_runs(SYNC, [messages], stop, kwargs, labels)
+        try:
+            result = run_sync(self._recall_or_ask(SYNC, replies.with_standard_media(messages), stop, run, kwargs))
+        except BaseException as error:
+            run_sync(_report_failure(SYNC, [run], error, []))
+            raise
+        if run.handlers:
+            run.on_llm_end(result_of([result.generations], result.llm_output))
+        return result.generations
 
     async def _converse(
         self, io: IO, conversations: list[list[BaseMessage]], stop: Any, labels: tuple[Any, ...], kwargs: _Settings
@@ -334,6 +352,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
             yield last
 
 
+_OWN_BATCH_STEPS = _batch_steps(BaseChatModel)
 _OWN_STEPS = (BaseChatModel._generate_with_cache, BaseChatModel._agenerate_with_cache)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing
+from operator import attrgetter
 from typing import Any
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, Body, iterate_in_thread, iterate_sync, run_sync
@@ -12,7 +13,7 @@ from langchain_compat_core._support.old_calls import OldLLMCalls
 from langchain_compat_core._support.signatures import overrides
 from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_compat_core.callbacks.scope import BaseCallbackManager
-from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_labels
+from langchain_compat_core.language_models.base import LABELS, BaseLanguageModel, LanguageModelInput, run_labels
 from langchain_compat_core.language_models.runs import (
     call_model,
     generation_of,
@@ -27,7 +28,8 @@ from langchain_compat_core.prompt_values import PromptValue
 from langchain_compat_core.runnables.base import Configs
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config, get_config_list
 
-_LABELS = ("callbacks", "tags", "metadata", "run_name", "run_id")
+_batch_steps = attrgetter("generate_prompt", "generate", "_generate")
+_async_batch_steps = attrgetter("agenerate_prompt", "agenerate", "_agenerate")
 
 
 class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
@@ -187,7 +189,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
         outputs: list[Any] = []
         for start in range(0, len(inputs), size):
             group = [run_labels(one) for one in configs[start : start + size]]
-            labels = dict(zip(_LABELS, map(list, zip(*group, strict=True)), strict=True))
+            labels = dict(zip(LABELS, map(list, zip(*group, strict=True)), strict=True))
             try:
                 prompts = [self._convert_input(input) for input in inputs[start : start + size]]
                 result = await io.call(self, "generate_prompt", prompts, **labels, **kwargs)
@@ -253,7 +255,7 @@ def _labels_for_each(labels: tuple[Any, ...], count: int) -> list[tuple[Any, ...
         return [labels] * count
     ids = run_id if isinstance(run_id, list) else [run_id, *[None] * count][:count]
     columns = [(value or [None] * count) if one_each else [value] * count for value in labels[:4]] + [ids]
-    for name, column in zip(_LABELS, columns, strict=True):
+    for name, column in zip(LABELS, columns, strict=True):
         if not isinstance(column, list) or len(column) != count:
             raise ValueError(f"{name} must be a list of the same length as prompts")
     return list(zip(*columns, strict=True))
@@ -304,3 +306,38 @@ class LLM(BaseLLM):
         for prompt in prompts:
             generations.append([generation_of(await call_model(self._acall, prompt, stop, run_manager, kwargs))])
         return result_of(generations)
+
+    def _answer_one_prompt(
+        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> list[Any]:
+        if kwargs or _batch_steps(type(self)) != _OWN_BATCH_STEPS or self._cache_in_use() is not None:
+            return super()._answer_one_prompt(prompt, stop, labels, kwargs)
+        text = prompt.to_string()
+        [run] = self._start_runs(SYNC, [text], stop, kwargs, labels)
+        try:
+            candidates = [generation_of(call_model(self._call, text, stop, run, kwargs))]
+        except BaseException as error:
+            run_sync(report_failure(SYNC, [run], error))
+            raise
+        if run.handlers:
+            run.on_llm_end(result_of([candidates]))
+        return candidates
+
+    async def _aanswer_one_prompt(
+        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> list[Any]:
+        if kwargs or _async_batch_steps(type(self)) != _OWN_ASYNC_BATCH_STEPS or self._cache_in_use() is not None:
+            return await super()._aanswer_one_prompt(prompt, stop, labels, kwargs)
+        text = prompt.to_string()
+        [run] = await self._start_runs(ASYNC, [text], stop, kwargs, labels)
+        try:
+            candidates = [generation_of(await call_model(self._acall, text, stop, run, kwargs))]
+        except BaseException as error:
+            await report_failure(ASYNC, [run], error)
+            raise
+        if run.handlers:
+            await run.on_llm_end(result_of([candidates]))
+        return candidates
+
+
+_OWN_BATCH_STEPS, _OWN_ASYNC_BATCH_STEPS = _batch_steps(LLM), _async_batch_steps(LLM)
