@@ -219,8 +219,8 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
     def prep_inputs(self, inputs: Any) -> Values:
         """Name a lone value, add the memory's variables, and check that no input is missing."""
         named = self._named(inputs)
-        if self.memory is not None:
-            named = {**named, **self.memory.load_memory_variables(named)}
+        if (memory := self.memory) is not None:
+            named = {**named, **memory.load_memory_variables(named)}
         self._validate_inputs(named)
         return named
 

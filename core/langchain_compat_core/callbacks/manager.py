@@ -264,10 +264,10 @@ class _Starts(BaseCallbackManager, Generic[_Done, _LLMRuns, _ChainRun, _ToolRun,
         return runs
 
     def on_chain_start(self, serialized: Any, inputs: Any, run_id: UUID | None = None, **kwargs: Any) -> _ChainRun:
-        run: _ChainRun = self._start(
-            self._chain_run._within(self, run_id), "on_chain_start", serialized, inputs, kwargs
-        )
-        return run
+        run: Any = self._chain_run._within(self, run_id)
+        if self.handlers or self.is_async:
+            run = self._start(run, "on_chain_start", serialized, inputs, kwargs)
+        return run  # type: ignore[no-any-return]
 
     def on_tool_start(
         self,
@@ -312,12 +312,12 @@ class _Starts(BaseCallbackManager, Generic[_Done, _LLMRuns, _ChainRun, _ToolRun,
         langsmith_inheritable_tags: object = None,
     ) -> Self:
         """Combine what a call was given, which its children inherit, with what the called object has of its own."""
-        if isinstance(inheritable_callbacks, CallbackScope):
-            manager = cls._like(inheritable_callbacks)
-        elif inheritable_callbacks:
-            manager = cls(list(inheritable_callbacks), list(inheritable_callbacks))
-        else:
+        if not inheritable_callbacks:
             manager = cls([])
+        elif isinstance(inheritable_callbacks, CallbackScope):
+            manager = cls._like(inheritable_callbacks)
+        else:
+            manager = cls(list(inheritable_callbacks), list(inheritable_callbacks))
         if local_callbacks:
             for handler in local_callbacks.handlers if isinstance(local_callbacks, CallbackScope) else local_callbacks:
                 manager.add_handler(handler, inherit=False)

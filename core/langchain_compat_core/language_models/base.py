@@ -227,8 +227,8 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         kind = AsyncCallbackManager if io.is_async else CallbackManager
         event = "on_chat_model_start" if self._model_type == "chat" else "on_llm_start"
         adds_nothing = not (tags or metadata or self.callbacks or self.verbose or self.tags or self.metadata)
-        if adds_nothing and type(callbacks) is kind and not ambient_handlers_exist():
-            manager = callbacks  # The usual case inside a chain or a pipe, which needs no manager of its own.
+        if adds_nothing and (callbacks is None or type(callbacks) is kind) and not ambient_handlers_exist():
+            manager = callbacks or kind([])  # The usual case, which needs no manager of its own.
         else:
             manager = kind.configure(callbacks, self.callbacks, self.verbose, tags, self.tags, metadata, self.metadata)
         if not manager.handlers or not anyone_hears(manager.handlers, event):

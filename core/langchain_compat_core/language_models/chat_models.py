@@ -173,7 +173,16 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
         messages = prompt.to_messages()
         [run] = self._start_runs(SYNC, [messages], stop, kwargs, labels)
         try:
-            result = run_sync(self._recall_or_ask(SYNC, replies.with_standard_media(messages), stop, run, kwargs))
+            given = replies.with_standard_media(messages)
+            if (
+                self._cache_in_use() is None
+                and self.rate_limiter is None
+                and not self._should_stream(async_api=False, run_manager=run)
+            ):
+                result: ChatResult = call_model(self._generate, given, stop, run, kwargs)
+                replies.complete_result(result, run.run_id, self.output_version)
+            else:
+                result = run_sync(self._recall_or_ask(SYNC, given, stop, run, kwargs))
         except BaseException as error:
             run_sync(_report_failure(SYNC, [run], error, []))
             raise

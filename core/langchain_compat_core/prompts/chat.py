@@ -120,7 +120,9 @@ class BaseStringMessagePromptTemplate(BaseMessagePromptTemplate):
 
     @property
     def input_variables(self) -> list[str]:
-        return [name for part in self._parts for name in part.input_variables]
+        if not isinstance(self.prompt, list):
+            return list(self.prompt.input_variables)
+        return [name for part in self.prompt for name in part.input_variables]
 
     @abstractmethod
     def format(self, **kwargs: Any) -> BaseMessage:
@@ -231,10 +233,19 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
     def __init__(
         self, messages: Sequence[MessageLikeRepresentation], *, template_format: str = "f-string", **kwargs: Any
     ) -> None:
-        entries = [_convert_to_message_template(message, template_format) for message in messages]
-        optional = {e.variable_name for e in entries if isinstance(e, MessagesPlaceholder) and e.optional}
-        partials: dict[str, Any] = {name: [] for name in sorted(optional)} | dict(kwargs.get("partial_variables") or {})
-        needed = {name for e in entries if not isinstance(e, BaseMessage) for name in e.input_variables} - set(partials)
+        entries = []
+        needed: set[str] = set()
+        optional: set[str] = set()
+        for message in messages:
+            entries.append(entry := _convert_to_message_template(message, template_format))
+            if isinstance(entry, MessagesPlaceholder) and entry.optional:
+                optional.add(entry.variable_name)
+            elif not isinstance(entry, BaseMessage):
+                needed.update(entry.input_variables)
+        partials = dict(kwargs.get("partial_variables") or ())
+        if optional:
+            partials = {name: [] for name in sorted(optional)} | partials
+        needed.difference_update(partials)
         declared = kwargs.get("input_variables")
         if declared is None or not kwargs.get("validate_template"):
             kwargs["input_variables"] = sorted(needed)

@@ -46,18 +46,25 @@ var_child_runnable_config: ContextVar[RunnableConfig | None] = ContextVar("child
 _KNOWN_KEYS = frozenset(CONFIG_KEYS)
 _SHARED_KEYS = _KNOWN_KEYS.difference(COPIABLE_KEYS)
 _COPIED = (list, dict)
+_ALWAYS_SET = {*COPIABLE_KEYS, "recursion_limit"}
 
 
 def ensure_config(config: RunnableConfig | None = None) -> RunnableConfig:
     """Return a new config: the defaults, then the enclosing run's, then this one. Unknown keys are `configurable`."""
-    full: Any = {
+    inherited = var_child_runnable_config.get()
+    if inherited is not None and (config is None or config is inherited) and inherited.keys() == _ALWAYS_SET:
+        # The usual case inside a run, whose config is complete already.
+        full: Any = inherited.copy()
+        if not (full["tags"] or full["metadata"] or full["configurable"] or type(full["callbacks"]) is list):
+            full["tags"], full["metadata"], full["configurable"] = [], {}, {}
+            return full  # type: ignore[no-any-return]
+    full = {
         "tags": [],
         "metadata": {},
         "callbacks": None,
         "recursion_limit": DEFAULT_RECURSION_LIMIT,
         "configurable": {},
     }
-    inherited = var_child_runnable_config.get()
     if inherited is not None and inherited is not config:
         _overlay(full, inherited)
     if config:
