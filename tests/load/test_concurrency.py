@@ -116,6 +116,8 @@ def leaks(model):
 def run_leaving_no_task(work):
     async def main():
         result = await asyncio.wait_for(work(), PATIENCE_SECONDS)
+        for _ in range(50):  # Older httpx leaves its inner generators for the loop to close, one in each turn.
+            await asyncio.sleep(0)
         assert asyncio.all_tasks() == {asyncio.current_task()}
         return result
 

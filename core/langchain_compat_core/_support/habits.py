@@ -130,10 +130,15 @@ def _as_class_method(value: Any) -> Any:
 def _take_underscore_values(
     namespace: dict[str, Any], annotations: dict[str, Any], models: list[type[BaseModel]]
 ) -> dict[str, Any]:
-    """pydantic 2 would deep-copy `_client = Client()` into each instance. Only literals are left to it."""
+    """pydantic 2 would deep-copy `_client = Client()` into each instance. Only literals are left to it.
+
+    A literal that stands in for an inherited property, as `_llm_type = "mine"` does, stays with the class too.
+    """
     plain = {}
     for name, value in list(namespace.items()):
-        if name[0] != "_" or name.startswith("__") or isinstance(value, _LITERALS) or _is_behaviour(value, ()):
+        if name[0] != "_" or name.startswith("__") or _is_behaviour(value, ()):
+            continue
+        if isinstance(value, _LITERALS) and not any(isinstance(getattr(base, name, None), property) for base in models):
             continue
         if not any(name in base.__private_attributes__ for base in models) and "ClassVar" not in str(
             annotations.get(name)

@@ -43,9 +43,11 @@ class HabitsMeta(ModelMetaclass):
             from langchain_compat_core._support.habits import modernize
 
             bases, plain = modernize(bases, namespace, kwargs)
-        cls = ModelMetaclass.__new__(mcs, name, bases, namespace, __pydantic_reset_parent_namespace__=False, **kwargs)
+        kwargs["__pydantic_reset_parent_namespace__"] = False
+        cls: Any = ModelMetaclass.__new__(mcs, name, bases, namespace, **kwargs)
         for key, value in plain.items():
             setattr(cls, key, value)
+        cls.__abstractmethods__ = cls.__abstractmethods__.difference(plain)
         return cls
 
     if not TYPE_CHECKING:
