@@ -27,7 +27,8 @@ async def test_a_slow_reader_loses_no_token_and_leaves_no_task():
             await call
             tokens.append(token)
     assert tokens == ["one", " two", " three", " four"]
-    await asyncio.sleep(0)
+    for _ in range(50):  # Older httpx leaves its inner generators for the loop to close, one in each turn.
+        await asyncio.sleep(0)
     assert asyncio.all_tasks() == {asyncio.current_task()}
 
 
