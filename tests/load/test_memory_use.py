@@ -14,7 +14,9 @@ from langchain_compat._seam import BaseCallbackHandler, ChatPromptTemplate, StrO
 from langchain_compat.chains.llm import LLMChain
 
 PATIENCE_SECONDS = 900
-WARM_UP = 100
+# Python 3.10 gives a function a cache of its own on the 1,024th call.
+WARM_UP = 1_100
+SETTLE = 100
 # Less than one pointer for each call, even in the short runs.
 FLAT_BYTES = 8_000
 PROMPT = ChatPromptTemplate.from_template("Describe fruit {number}.")
@@ -74,10 +76,12 @@ async def bytes_kept(call, count, gauge):
         gc.collect()
         return held()
 
-    await call(0)  # Imports are slow under tracemalloc.
+    for number in range(WARM_UP):
+        await call(number)
     with gauge() as held:
-        before = await held_after(range(1, WARM_UP))
-        return await held_after(range(WARM_UP, WARM_UP + count)) - before
+        start = WARM_UP + SETTLE
+        before = await held_after(range(WARM_UP, start))
+        return await held_after(range(start, start + count)) - before
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["no handler", "handler"])
@@ -96,7 +100,7 @@ async def test_memory_is_flat(llm, way, listening, count, gauge):
             assert sum(map(bool, pipe.stream({"number": number}, {"callbacks": callbacks}))) == llm.tokens
 
     assert await bytes_kept(call, count, gauge) < FLAT_BYTES
-    assert listener.starts == listening * (WARM_UP + count)
+    assert listener.starts == listening * (WARM_UP + SETTLE + count)
 
 
 async def test_the_measure_notices_one_pointer_for_each_call(count, gauge):
