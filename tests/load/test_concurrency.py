@@ -8,6 +8,7 @@ from collections import Counter
 
 import openai
 import pytest
+from tasks import other_tasks
 
 from langchain_compat._seam import ChatPromptTemplate, StrOutputParser
 from langchain_compat.callbacks.manager import get_openai_callback
@@ -116,9 +117,7 @@ def leaks(model):
 def run_leaving_no_task(work):
     async def main():
         result = await asyncio.wait_for(work(), PATIENCE_SECONDS)
-        for _ in range(50):  # Older httpx leaves its inner generators for the loop to close, one in each turn.
-            await asyncio.sleep(0)
-        assert asyncio.all_tasks() == {asyncio.current_task()}
+        assert not await other_tasks()
         return result
 
     return asyncio.run(main())

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 from kit import openai_server
+from tasks import other_tasks
 
 from langchain_compat.callbacks.final_answer import AsyncFinalIteratorCallbackHandler
 from langchain_compat.callbacks.manager import get_openai_callback
@@ -27,9 +28,7 @@ async def test_a_slow_reader_loses_no_token_and_leaves_no_task():
             await call
             tokens.append(token)
     assert tokens == ["one", " two", " three", " four"]
-    for _ in range(50):  # Older httpx leaves its inner generators for the loop to close, one in each turn.
-        await asyncio.sleep(0)
-    assert asyncio.all_tasks() == {asyncio.current_task()}
+    assert not await other_tasks()
 
 
 async def test_only_the_final_answer_is_queued():
