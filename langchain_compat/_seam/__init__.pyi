@@ -62,6 +62,7 @@ from langchain_compat_core._support.io import run_sync as run_sync
 from langchain_compat_core._support.listeners import anyone_hears as anyone_hears
 from langchain_compat_core._support.model import CompatModel as CompatModel
 from langchain_compat_core._support.model import HabitsMeta as HabitsMeta
+from langchain_compat_core._support.model import forget_on_change as forget_on_change
 from langchain_compat_core._support.model import old_fields as old_fields
 from langchain_compat_core._support.old_calls import OldCallbackKeyword as OldCallbackKeyword
 from langchain_compat_core._support.old_calls import OldChatCalls as OldChatCalls
@@ -124,12 +125,14 @@ from langchain_compat_core._support.splitting import KeepSeparator as KeepSepara
 from langchain_compat_core._support.splitting import PiecePacker as PiecePacker
 from langchain_compat_core._support.splitting import RecursiveCutter as RecursiveCutter
 from langchain_compat_core._support.splitting import cut_at_separator as cut_at_separator
+from langchain_compat_core._support.steps import Steps as Steps
 from langchain_compat_core._support.tagged_dict import tagged_dict as tagged_dict
 from langchain_compat_core._support.templates import MAX_FIELD_WIDTH as MAX_FIELD_WIDTH
 from langchain_compat_core._support.templates import check_spliced_template as check_spliced_template
 from langchain_compat_core._support.templates import check_untrusted_template as check_untrusted_template
 from langchain_compat_core._support.templates import escape_braces as escape_braces
 from langchain_compat_core._support.templates import f_string_variables as f_string_variables
+from langchain_compat_core._support.templates import fill_f_string as fill_f_string
 from langchain_compat_core._support.templates import mustache_may_read_attributes as mustache_may_read_attributes
 from langchain_compat_core._support.tokens import estimate_token_ids as estimate_token_ids
 from langchain_compat_core._support.vectors import best_first as best_first
@@ -245,6 +248,7 @@ from langchain_compat_core.indexing.base import InMemoryRecordManager as InMemor
 from langchain_compat_core.indexing.base import RecordManager as RecordManager
 from langchain_compat_core.indexing.base import UpsertResponse as UpsertResponse
 from langchain_compat_core.indexing.in_memory import InMemoryDocumentIndex as InMemoryDocumentIndex
+from langchain_compat_core.language_models.base import Answer as Answer
 from langchain_compat_core.language_models.base import BaseLanguageModel as BaseLanguageModel
 from langchain_compat_core.language_models.base import LangSmithParams as LangSmithParams
 from langchain_compat_core.language_models.base import LanguageModelInput as LanguageModelInput
@@ -252,7 +256,6 @@ from langchain_compat_core.language_models.base import LanguageModelLike as Lang
 from langchain_compat_core.language_models.base import LanguageModelOutput as LanguageModelOutput
 from langchain_compat_core.language_models.base import LanguageModelOutputVar as LanguageModelOutputVar
 from langchain_compat_core.language_models.base import _get_verbosity as _get_verbosity
-from langchain_compat_core.language_models.base import _resolve_cache as _resolve_cache
 from langchain_compat_core.language_models.chat_models import BaseChatModel as BaseChatModel
 from langchain_compat_core.language_models.chat_models import SimpleChatModel as SimpleChatModel
 from langchain_compat_core.language_models.fake import FakeListLLM as FakeListLLM
@@ -278,6 +281,7 @@ from langchain_compat_core.language_models.prompt_cache import update_cache as u
 from langchain_compat_core.language_models.replies import agenerate_from_stream as agenerate_from_stream
 from langchain_compat_core.language_models.replies import generate_from_stream as generate_from_stream
 from langchain_compat_core.language_models.retry import create_base_retry_decorator as create_base_retry_decorator
+from langchain_compat_core.language_models.runs import _resolve_cache as _resolve_cache
 from langchain_compat_core.load.dump import default as default
 from langchain_compat_core.load.dump import dumpd as dumpd
 from langchain_compat_core.load.dump import dumps as dumps

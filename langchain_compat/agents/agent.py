@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 from pydantic import InstanceOf, model_validator
 from typing_extensions import Self
 
 from langchain_compat import _seam
-from langchain_compat._seam import AgentFinish, BaseTool, Callbacks
+from langchain_compat._seam import AgentFinish, BaseTool, Callbacks, Steps
 from langchain_compat.agents.base import AnyTextParser, BaseSingleActionAgent, TakenSteps, final_answer
 from langchain_compat.agents.scratchpad import format_log_to_str
 from langchain_compat.agents.wording import last_answer_request
@@ -184,15 +183,14 @@ class ThinkingAgent(Agent):
         validate_tools_single_input(cls.__name__, tools)
 
 
-_ways_in = attrgetter("predict", "__call__", "invoke", "_call", "prep_inputs", "prep_outputs", "create_outputs")
-_PLAIN_WAYS_IN = _ways_in(LLMChain)
+_WAYS_IN = Steps(LLMChain, "predict", "__call__", "invoke", "_call", "prep_inputs", "prep_outputs", "create_outputs")
 
 
 def _needs_no_run(chain: LLMChain, callbacks: Callbacks) -> bool:
     """Say whether nothing could tell that a chain's model was asked without a run of the chain around it."""
     if getattr(callbacks, "handlers", True) or chain.memory is not None or chain.callbacks or chain.verbose:
         return False
-    return not getattr(chain.llm, "callbacks", True) and _ways_in(type(chain)) == _PLAIN_WAYS_IN
+    return not getattr(chain.llm, "callbacks", True) and _WAYS_IN.intact(chain)
 
 
 def validate_tools_single_input(class_name: str, tools: Sequence[BaseTool]) -> None:

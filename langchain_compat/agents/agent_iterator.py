@@ -21,7 +21,7 @@ from langchain_compat._seam import (
     iterate_sync,
 )
 from langchain_compat.agents.loop import AgentLoop, with_run_config
-from langchain_compat.chains.base import RUN_KEY, Values
+from langchain_compat.chains.base import RUN_KEY, Values, start_chain_run
 
 if TYPE_CHECKING:
     from langchain_compat.agents.executor import AgentExecutor
@@ -86,7 +86,7 @@ async def report_loop(
 ) -> AsyncGenerator[AddableDict, None]:
     """Run a loop as one traced run of its executor, and yield what happens."""
     executor, inputs = loop._agent_executor, loop._inputs
-    run = await io.wait(executor._start_run(io, inputs, config))
+    run = await io.wait(start_chain_run(io, executor, inputs, config))
     try:
         async with aclosing(loop._events(io, run, detailed)) as events:
             # The config is set for each event, so that the reader's own calls between two do not inherit it.

@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pydantic import InstanceOf, model_validator
@@ -27,6 +26,7 @@ from langchain_compat._seam import (
     OutputParserException,
     Runnable,
     RunnableConfig,
+    Steps,
     default_text,
     ensure_config,
     iterate_sync,
@@ -166,7 +166,7 @@ class AgentExecutor(FlowChain):
         run_manager: Any = None,
     ) -> AgentFinish | TakenSteps:
         state = name_to_tool_map, color_mapping, inputs, intermediate_steps, run_manager
-        if _event_hooks(type(self)) == _PLAIN_EVENT_HOOKS:
+        if _EVENT_HOOKS.intact(self):
             return run_sync(self._unwatched_turn(*state))
         return self._consume_next_step(list(self._iter_next_step(*state)))
 
@@ -349,8 +349,7 @@ class AgentExecutor(FlowChain):
         return finish.return_values
 
 
-_event_hooks = attrgetter("_iter_next_step", "_perform_agent_action", "_consume_next_step")
-_PLAIN_EVENT_HOOKS = _event_hooks(AgentExecutor)
+_EVENT_HOOKS = Steps(AgentExecutor, "_iter_next_step", "_perform_agent_action", "_consume_next_step")
 
 
 def _as_actions(decision: Any) -> list[AgentAction]:

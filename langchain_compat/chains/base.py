@@ -21,6 +21,7 @@ from langchain_compat._seam import (
     CompatModel,
     OldCallbackKeyword,
     RunnableSerializable,
+    Steps,
     accepts,
     anyone_hears,
     ensure_config,
@@ -136,7 +137,7 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
     ) -> Any:
         """Run the chain on one value or on keywords, and return its one output."""
         key = self._run_output_key
-        return self(_run_input(args, kwargs), callbacks=callbacks, tags=tags, metadata=metadata)[key]
+        return self.__call__(_run_input(args, kwargs), callbacks=callbacks, tags=tags, metadata=metadata)[key]
 
     async def arun(
         self,
@@ -176,7 +177,7 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
         # Every call passes here, so each step is chosen in place, and not looked up through `io`.
         is_async = io.is_async
         inputs = await self.aprep_inputs(input) if is_async else self.prep_inputs(input)
-        run = await self._start_run(io, inputs, config) if is_async else self._start_run(io, inputs, config)
+        run = await start_chain_run(io, self, inputs, config) if is_async else start_chain_run(io, self, inputs, config)
         try:
             outputs = await _call_body(self._acall, inputs, run) if is_async else _call_body(self._call, inputs, run)
         except BaseException as error:
@@ -192,21 +193,6 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
         if include_run_info:
             result[RUN_KEY] = _seam.RunInfo(run_id=run.run_id)
         return result
-
-    def _start_run(self, io: IO, inputs: Values, config: RunnableConfig) -> Any:
-        manager = (AsyncCallbackManager if io.is_async else CallbackManager).configure(
-            config["callbacks"],
-            self.callbacks,
-            self.verbose,
-            config["tags"],
-            self.tags,
-            config["metadata"],
-            self.metadata,
-        )
-        if not manager.handlers or not anyone_hears(manager.handlers, "on_chain_start"):
-            return manager.on_chain_start(None, inputs, config.get("run_id"))
-        name = config.get("run_name") or self.get_name()
-        return manager.on_chain_start(self._described(), inputs, config.get("run_id"), name=name)
 
     def _described(self) -> Any:
         try:
@@ -225,7 +211,7 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
         return named
 
     async def aprep_inputs(self, inputs: Any) -> Values:
-        if not self._prefers_async("prep_inputs", "aload_memory_variables"):
+        if not _prefers_async(self, "prep_inputs", "aload_memory_variables"):
             return self.prep_inputs(inputs)
         named = self._named(inputs)
         if self.memory is not None:
@@ -241,18 +227,12 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
         return outputs if return_only_outputs else {**inputs, **outputs}
 
     async def aprep_outputs(self, inputs: Values, outputs: Values, return_only_outputs: bool = False) -> Values:
-        if not self._prefers_async("prep_outputs", "asave_context"):
+        if not _prefers_async(self, "prep_outputs", "asave_context"):
             return self.prep_outputs(inputs, outputs, return_only_outputs)
         self._validate_outputs(outputs)
         if self.memory is not None:
             await ASYNC.call(self.memory, "save_context", inputs, outputs)
         return outputs if return_only_outputs else {**inputs, **outputs}
-
-    def _prefers_async(self, hook: str, memory_method: str) -> bool:
-        """Async calls used the sync hooks until 0.1, so a subclass that overrides only those still gets them."""
-        if getattr(type(self), hook) is vars(Chain)[hook]:
-            return hasattr(self.memory, memory_method)
-        return overrides(self, Chain, f"a{hook}") and (self.memory is None or hasattr(self.memory, memory_method))
 
     def _named(self, inputs: Any) -> Values:
         if isinstance(inputs, builtins.dict):
@@ -303,6 +283,7 @@ class Chain(OldCallbackKeyword, RunnableSerializable[Values, Values], CompatMode
 
 
 spell_as_langchain_did(Chain)
+_HOOKS = Steps(Chain, "prep_inputs", "prep_outputs")
 
 
 class FlowChain(Chain):
@@ -321,6 +302,23 @@ class FlowChain(Chain):
         return await self._flow(ASYNC, inputs, run_manager or _seam.AsyncCallbackManagerForChainRun.get_noop_manager())
 
 
+def start_chain_run(io: IO, chain: Chain, inputs: Values, config: RunnableConfig) -> Any:
+    """Start the run of a chain, on a sync or an async manager. `config` is complete."""
+    manager = (AsyncCallbackManager if io.is_async else CallbackManager).configure(
+        config["callbacks"],
+        chain.callbacks,
+        chain.verbose,
+        config["tags"],
+        chain.tags,
+        config["metadata"],
+        chain.metadata,
+    )
+    if not manager.handlers or not anyone_hears(manager.handlers, "on_chain_start"):
+        return manager.on_chain_start(None, inputs, config.get("run_id"))
+    name = config.get("run_name") or chain.get_name()
+    return manager.on_chain_start(chain._described(), inputs, config.get("run_id"), name=name)
+
+
 async def call_chain(
     io: IO, chain: Any, inputs: Any, callbacks: Callbacks, return_only_outputs: bool = False
 ) -> Values:
@@ -328,6 +326,14 @@ async def call_chain(
     call = chain.acall if io.is_async else chain
     outputs: Values = await io.wait(call(inputs, return_only_outputs=return_only_outputs, callbacks=callbacks))
     return outputs
+
+
+def _prefers_async(chain: Chain, hook: str, memory_method: str) -> bool:
+    """Async calls used the sync hooks until 0.1, so a subclass that overrides only those still gets them."""
+    memory = chain.memory
+    if _HOOKS.intact(chain) or getattr(type(chain), hook) is vars(Chain)[hook]:
+        return memory is not None and hasattr(memory, memory_method)
+    return overrides(chain, Chain, f"a{hook}") and (memory is None or hasattr(memory, memory_method))
 
 
 def _call_body(body: Any, inputs: Values, run: Any) -> Any:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict, Field
@@ -15,12 +14,13 @@ from langchain_compat._seam import (
     SYNC,
     BaseLanguageModel,
     Callbacks,
+    Steps,
     StrOutputParser,
     anyone_hears,
     ensure_config,
     run_sync,
 )
-from langchain_compat.chains.base import Chain, Values
+from langchain_compat.chains.base import Chain, Values, start_chain_run
 from langchain_compat.protocols import AnyModel, AnyParser, AnyPrompt
 
 if TYPE_CHECKING:
@@ -76,24 +76,30 @@ class LLMChain(Chain):
 
     def _call(self, inputs: Values, run_manager: CallbackManagerForChainRun | None = None) -> Values:
         llm: Any = self.llm
-        if not hasattr(type(llm), "_answer_one_prompt") or _batch_steps(type(self)) != _OWN_BATCH_STEPS:
+        if not (hasattr(type(llm), "_answer_one_prompt") and _BATCH_STEPS.intact(self)):
             return self.create_outputs(self.generate([inputs], run_manager=run_manager))[0]
         # Our own core can answer one prompt without the batch that `generate` builds around it.
-        [prompt], stop = self.prep_prompts([inputs], run_manager)
+        if _hears_text(run_manager):
+            [prompt], _ = self.prep_prompts([inputs], run_manager)
+        else:
+            prompt = _model_input(self.prompt, inputs)
         labels = (None if run_manager is None else run_manager.get_child(), None, None, None, None)
-        return self._outputs_of(llm._answer_one_prompt(prompt, stop, labels, self.llm_kwargs))
+        return _outputs_of(self, llm._answer_one_prompt(prompt, inputs.get("stop"), labels, self.llm_kwargs))
 
     async def _acall(self, inputs: Values, run_manager: AsyncCallbackManagerForChainRun | None = None) -> Values:
         llm: Any = self.llm
-        if not hasattr(type(llm), "_aanswer_one_prompt") or _async_batch_steps(type(self)) != _OWN_ASYNC_BATCH_STEPS:
+        if not (hasattr(type(llm), "_aanswer_one_prompt") and _ASYNC_BATCH_STEPS.intact(self)):
             return self.create_outputs(await self.agenerate([inputs], run_manager=run_manager))[0]
-        [prompt], stop = await self.aprep_prompts([inputs], run_manager)
+        if _hears_text(run_manager):
+            [prompt], _ = await self.aprep_prompts([inputs], run_manager)
+        else:
+            prompt = _model_input(self.prompt, inputs)
         labels = (None if run_manager is None else run_manager.get_child(), None, None, None, None)
-        return self._outputs_of(await llm._aanswer_one_prompt(prompt, stop, labels, self.llm_kwargs))
+        return _outputs_of(self, await llm._aanswer_one_prompt(prompt, inputs.get("stop"), labels, self.llm_kwargs))
 
     def predict(self, callbacks: Callbacks = None, **kwargs: Any) -> Any:
         """Run the chain on keywords, and return the parsed answer."""
-        return self(kwargs, callbacks=callbacks)[self.output_key]
+        return self.__call__(kwargs, callbacks=callbacks)[self.output_key]
 
     async def apredict(self, callbacks: Callbacks = None, **kwargs: Any) -> Any:
         return (await self.acall(kwargs, callbacks=callbacks))[self.output_key]
@@ -110,32 +116,23 @@ class LLMChain(Chain):
         self, input_list: list[Values], run_manager: CallbackManagerForChainRun | None = None
     ) -> tuple[list[PromptValue], list[str] | None]:
         """Fill the prompt for each input, and find the stop sequences that they share."""
-        prompts, stop = self._fill_prompts(input_list)
-        if run_manager is not None and run_manager.handlers:
-            for text in _prompt_reports(prompts, run_manager):
-                run_manager.on_text(text, end="\n", verbose=self.verbose)
+        prompts, stop = _filled_all(self.prompt, input_list)
+        if _hears_text(run_manager):
+            run_sync(self._report_prompts(SYNC, prompts, run_manager))
         return prompts, stop
 
     async def aprep_prompts(
         self, input_list: list[Values], run_manager: AsyncCallbackManagerForChainRun | None = None
     ) -> tuple[list[PromptValue], list[str] | None]:
-        prompts, stop = self._fill_prompts(input_list)
-        if run_manager is not None and run_manager.handlers:
-            for text in _prompt_reports(prompts, run_manager):
-                await run_manager.on_text(text, end="\n", verbose=self.verbose)
+        prompts, stop = _filled_all(self.prompt, input_list)
+        if _hears_text(run_manager):
+            await self._report_prompts(ASYNC, prompts, run_manager)
         return prompts, stop
 
-    def _fill_prompts(self, input_list: list[Values]) -> tuple[list[PromptValue], list[str] | None]:
-        prompt, prompts = self.prompt, []
-        stop = input_list[0].get("stop") if input_list else None
-        for inputs in input_list:
-            if inputs.get("stop", stop) != stop:
-                raise ValueError("If `stop` is present in any inputs, should be present in all.")
-            given = {}
-            for key in prompt.input_variables:
-                given[key] = inputs[key]
-            prompts.append(prompt.format_prompt(**given))
-        return prompts, stop
+    async def _report_prompts(self, io: IO, prompts: list[PromptValue], run: Any) -> None:
+        for prompt in prompts:
+            text = "Prompt after formatting:\n" + _seam.get_colored_text(prompt.to_string(), "green")
+            await io.wait(run.on_text(text, end="\n", verbose=self.verbose))
 
     def generate(self, input_list: list[Values], run_manager: CallbackManagerForChainRun | None = None) -> LLMResult:
         """Ask the model about all inputs together, and return its answers unparsed."""
@@ -162,13 +159,7 @@ class LLMChain(Chain):
 
     def create_outputs(self, llm_result: LLMResult) -> list[Values]:
         """Parse the model's answer to each input."""
-        return [self._outputs_of(candidates) for candidates in llm_result.generations]
-
-    def _outputs_of(self, candidates: list[Any]) -> Values:
-        outputs = {self.output_key: self.output_parser.parse_result(candidates)}
-        if not self.return_final_only:
-            outputs["full_generation"] = candidates
-        return outputs
+        return [_outputs_of(self, candidates) for candidates in llm_result.generations]
 
     def _get_num_tokens(self, text: str) -> int:
         return language_model_in(self.llm).get_num_tokens(text)
@@ -183,7 +174,9 @@ class LLMChain(Chain):
         return await self._apply(ASYNC, input_list, callbacks)
 
     async def _apply(self, io: IO, input_list: list[Values], callbacks: Callbacks) -> list[Values]:
-        run = await io.wait(self._start_run(io, {"input_list": input_list}, ensure_config({"callbacks": callbacks})))
+        run = await io.wait(
+            start_chain_run(io, self, {"input_list": input_list}, ensure_config({"callbacks": callbacks}))
+        )
         try:
             outputs = self.create_outputs(await io.call(self, "generate", input_list, run_manager=run))
         except BaseException as error:
@@ -216,15 +209,44 @@ class LLMChain(Chain):
         return [self._parse_by_prompt(outputs[self.output_key]) for outputs in generation]
 
 
-_batch_steps = attrgetter("prep_prompts", "generate", "create_outputs")
-_async_batch_steps = attrgetter("aprep_prompts", "agenerate", "create_outputs")
-_OWN_BATCH_STEPS, _OWN_ASYNC_BATCH_STEPS = _batch_steps(LLMChain), _async_batch_steps(LLMChain)
+_BATCH_STEPS = Steps(LLMChain, "prep_prompts", "generate", "create_outputs")
+_ASYNC_BATCH_STEPS = Steps(LLMChain, "aprep_prompts", "agenerate", "create_outputs")
+_PARSER_STEPS = Steps(StrOutputParser, "parse_result", "parse")
 
 
-def _prompt_reports(prompts: list[PromptValue], run: Any) -> list[str]:
-    if not anyone_hears(run.handlers, "on_text"):
-        return []
-    return ["Prompt after formatting:\n" + _seam.get_colored_text(prompt.to_string(), "green") for prompt in prompts]
+def _values_for(prompt: AnyPrompt, inputs: Values) -> Values:
+    values = {}
+    for key in prompt.input_variables:
+        values[key] = inputs[key]
+    return values
+
+
+def _model_input(prompt: Any, inputs: Values) -> Any:
+    values = _values_for(prompt, inputs)
+    return prompt._model_input(values) if hasattr(type(prompt), "_model_input") else prompt.format_prompt(**values)
+
+
+def _filled_all(prompt: AnyPrompt, input_list: list[Values]) -> tuple[list[PromptValue], list[str] | None]:
+    stop = input_list[0].get("stop") if input_list else None
+    if any(inputs.get("stop", stop) != stop for inputs in input_list):
+        raise ValueError("If `stop` is present in any inputs, should be present in all.")
+    return [prompt.format_prompt(**_values_for(prompt, inputs)) for inputs in input_list], stop
+
+
+def _hears_text(run: Any) -> bool:
+    return run is not None and bool(run.handlers) and anyone_hears(run.handlers, "on_text")
+
+
+def _outputs_of(chain: LLMChain, candidates: list[Any] | str) -> Values:
+    parser = chain.output_parser
+    if isinstance(candidates, str):  # The text of the only one, from our own core.
+        if type(parser) is StrOutputParser and chain.return_final_only and _PARSER_STEPS.intact(parser):
+            return {chain.output_key: candidates}
+        candidates = [_seam.Generation(text=candidates)]
+    outputs = {chain.output_key: parser.parse_result(candidates)}
+    if not chain.return_final_only:
+        outputs["full_generation"] = candidates
+    return outputs
 
 
 def _as_generation(answer: Any) -> Any:

@@ -26,6 +26,18 @@ _WRITTEN_FOR_PYDANTIC_2 = frozenset(
         "langgraph",
     ]
 )
+_facts_by_attribute: dict[str, list[dict[type, Any]]] = {}
+
+
+def forget_on_change(facts: dict[type, Any], *attributes: str) -> None:
+    """Empty a table of facts about classes whenever one of these attributes is set on a model class, or deleted."""
+    for name in attributes:
+        _facts_by_attribute.setdefault(name, []).append(facts)
+
+
+def _changed(attribute: str) -> None:
+    for facts in _facts_by_attribute.get(attribute, ()):
+        facts.clear()
 
 
 class HabitsMeta(ModelMetaclass):
@@ -62,6 +74,14 @@ class HabitsMeta(ModelMetaclass):
                 if isinstance(found, ModelPrivateAttr) and found.default is not PydanticUndefined
                 else found
             )
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        _changed(name)
+
+    def __delattr__(cls, name: str) -> None:
+        super().__delattr__(name)
+        _changed(name)
 
     __instancecheck__ = type.__instancecheck__
     __subclasscheck__ = type.__subclasscheck__

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 from string import Formatter
 
@@ -38,6 +38,34 @@ def f_string_variables(template: str) -> tuple[str, ...]:
         if "{" in spec:
             names.update(f_string_variables(spec))
     return tuple(sorted(names))
+
+
+def fill_f_string(template: str, values: Mapping[str, object]) -> str:
+    """Do what `template.format(**values)` does, without reading a long template again for each call."""
+    if (plain := _plain_pieces(template)) is None:
+        return template.format(**values)
+    pieces = [*plain[0]]
+    for place, name in plain[1]:
+        pieces[place] = f"{values[name]}"
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=256)
+def _plain_pieces(template: str) -> tuple[list[str], list[tuple[int, str]]] | None:
+    """Split a template whose fields are bare names into its texts, and the place of each name among them."""
+    try:
+        parsed = list(Formatter().parse(template))
+    except ValueError:
+        return None
+    pieces, names = [], []
+    for text, expression, spec, conversion in parsed:
+        pieces.append(text)
+        if expression is not None:
+            if spec or conversion or not expression.isidentifier():
+                return None
+            names.append((len(pieces), expression))
+            pieces.append("")
+    return pieces, names
 
 
 def check_untrusted_template(template: str, template_format: str = "f-string") -> None:

@@ -74,7 +74,11 @@ class BaseRunManager(CallbackScope, RunManagerMixin):
     @classmethod
     def _within(cls, scope: CallbackScope, run_id: UUID | None = None) -> Self:
         run = cls.__new__(cls)
-        run.__dict__ = {**scope.__dict__, "_ids": [] if run_id is None else [run_id]}
+        run.handlers = scope.handlers
+        run.inheritable_handlers = scope.inheritable_handlers
+        run._labels = scope._labels.copy()
+        run._parent = scope._parent
+        run._ids = [] if run_id is None else [run_id]
         return run
 
     @classmethod
@@ -94,7 +98,7 @@ class BaseRunManager(CallbackScope, RunManagerMixin):
         self._ids = [value]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_ids": [self.run_id]}  # A copy must not make an id of its own later.
+        return {**super().__getstate__(), "_ids": [self.run_id]}  # A copy must not make an id of its own later.
 
     def _place(self) -> dict[str, Any]:
         return {"run_id": self.run_id, "parent_run_id": self.parent_run_id, "tags": self.tags}

@@ -2,16 +2,41 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, Generic, TypeAlias, TypeVar
 from uuid import UUID
 
 from typing_extensions import Self
 
 from langchain_compat_core.callbacks.base import BaseCallbackHandler, CallbackManagerMixin
 
+_T = TypeVar("_T")
+
+
+class _Label(Generic[_T]):
+    """Tags or metadata. Most runs have none, so the list or dict is made when it is first used."""
+
+    def __init__(self, make: Callable[[], _T]) -> None:
+        self._make = make
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, scope: CallbackScope | None, owner: type) -> _T:
+        value: Any = self if scope is None else scope._labels.setdefault(self._name, self._make())
+        return value  # type: ignore[no-any-return]
+
+    def __set__(self, scope: CallbackScope, value: _T) -> None:
+        scope._labels[self._name] = value
+
 
 class CallbackScope:
     """What callback managers and run managers share. Child runs get only the `inheritable_` parts."""
+
+    tags = _Label[list[str]](list)
+    inheritable_tags = _Label[list[str]](list)
+    metadata = _Label[dict[str, Any]](dict)
+    inheritable_metadata = _Label[dict[str, Any]](dict)
 
     def __init__(
         self,
@@ -26,10 +51,11 @@ class CallbackScope:
     ) -> None:
         self.handlers = handlers
         self.inheritable_handlers = inheritable_handlers or []
-        self.tags = tags or []
-        self.inheritable_tags = inheritable_tags or []
-        self.metadata = metadata or {}
-        self.inheritable_metadata = inheritable_metadata or {}
+        self._labels: dict[str, Any] = {}
+        if tags or inheritable_tags:
+            self.tags, self.inheritable_tags = tags or [], inheritable_tags or []
+        if metadata or inheritable_metadata:
+            self.metadata, self.inheritable_metadata = metadata or {}, inheritable_metadata or {}
         self._parent: Any = parent_run_id  # Or the parent run itself, whose id may never need to be made.
 
     @property
@@ -40,6 +66,9 @@ class CallbackScope:
     @parent_run_id.setter
     def parent_run_id(self, value: UUID | None) -> None:
         self._parent = value
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_labels": self._labels.copy()}
 
 
 class BaseCallbackManager(CallbackScope, CallbackManagerMixin):
@@ -52,10 +81,7 @@ class BaseCallbackManager(CallbackScope, CallbackManagerMixin):
         made = cls.__new__(cls)
         made.handlers = other.handlers.copy()
         made.inheritable_handlers = other.inheritable_handlers.copy()
-        made.tags = other.tags.copy()
-        made.inheritable_tags = other.inheritable_tags.copy()
-        made.metadata = other.metadata.copy()
-        made.inheritable_metadata = other.inheritable_metadata.copy()
+        made._labels = {name: label.copy() for name, label in other._labels.items()} if other._labels else {}
         made._parent = other._parent
         return made
 
@@ -64,13 +90,12 @@ class BaseCallbackManager(CallbackScope, CallbackManagerMixin):
         made = cls.__new__(cls)
         made.handlers = run.inheritable_handlers.copy()
         made.inheritable_handlers = run.inheritable_handlers.copy()
-        made.tags = run.inheritable_tags.copy()
-        made.inheritable_tags = run.inheritable_tags.copy()
-        made.metadata = run.inheritable_metadata.copy()
-        made.inheritable_metadata = run.inheritable_metadata.copy()
         made._parent = run
-        if tag is not None and tag not in made.tags:
-            made.tags.append(tag)
+        made._labels = {} if tag is None else {"tags": [tag]}
+        if run._labels:
+            tags, metadata = run.inheritable_tags, run.inheritable_metadata
+            made.tags, made.inheritable_tags = tags.copy() if tag is None or tag in tags else [*tags, tag], tags.copy()
+            made.metadata, made.inheritable_metadata = metadata.copy(), metadata.copy()
         return made
 
     def copy(self) -> Self:

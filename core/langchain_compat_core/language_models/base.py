@@ -11,27 +11,28 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar, ca
 from pydantic import Field, field_validator
 from typing_extensions import TypedDict
 
-from langchain_compat_core._support.io import IO, SYNC
-from langchain_compat_core._support.listeners import anyone_hears
 from langchain_compat_core._support.old_calls import OldModelCalls
-from langchain_compat_core.callbacks.manager import AsyncCallbackManager, CallbackManager
 from langchain_compat_core.callbacks.scope import Callbacks
-from langchain_compat_core.globals import get_llm_cache, get_verbose
+from langchain_compat_core.globals import get_verbose
 from langchain_compat_core.outputs.llm_result import LLMResult
 from langchain_compat_core.prompt_values import ChatPromptValue, PromptValue, StringPromptValue
 from langchain_compat_core.runnables.base import Runnable, RunnableSerializable
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config
 from langchain_compat_core.runnables.traced import serialized_form
-from langchain_compat_core.tracers.context import ambient_handlers_exist
 
 if TYPE_CHECKING:
-    from langchain_compat_core.caches import BaseCache
     from langchain_compat_core.messages.base import BaseMessage
 
 LanguageModelInput: TypeAlias = PromptValue | str | Sequence[Any]
 LanguageModelOutput: TypeAlias = "BaseMessage | str"
 LanguageModelLike: TypeAlias = Runnable[LanguageModelInput, Any]
 LanguageModelOutputVar = TypeVar("LanguageModelOutputVar")
+
+# Inside one call, bare values stand for the objects that nobody would see.
+ModelInput: TypeAlias = PromptValue | str | list[Any]
+"""A prompt, or its text, or its messages."""
+Answer: TypeAlias = list[Any] | str
+"""The candidates, or the text of the only one."""
 
 
 class LangSmithParams(TypedDict, total=False):
@@ -100,7 +101,7 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
         **kwargs: Any,
     ) -> LanguageModelOutputVar:
         labels = run_labels(ensure_config(config))
-        return self._first_answer(self._answer_one_prompt(self._convert_input(input), stop, labels, kwargs))
+        return _first_of(self, self._answer_one_prompt(self._convert_input(input), stop, labels, kwargs))
 
     async def ainvoke(
         self,
@@ -114,23 +115,20 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
             # A direct subclass, written for a release in which `invoke` was abstract here.
             return await super().ainvoke(input, config, **(kwargs if stop is None else {**kwargs, "stop": stop}))
         labels = run_labels(ensure_config(config))
-        return self._first_answer(await self._aanswer_one_prompt(self._convert_input(input), stop, labels, kwargs))
+        return _first_of(self, await self._aanswer_one_prompt(self._convert_input(input), stop, labels, kwargs))
 
     def _answer_one_prompt(
-        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: builtins.dict[str, Any]
-    ) -> list[Any]:
+        self, prompt: ModelInput, stop: Any, labels: tuple[Any, ...], kwargs: builtins.dict[str, Any]
+    ) -> Answer:
         """Answer one prompt. Most calls want no more, so each kind of model does this without a batch around it."""
-        return self.generate_prompt([prompt], stop=stop, **_as_keywords(labels) | kwargs).generations[0]
+        prompts = [as_prompt_value(prompt)]
+        return self.generate_prompt(prompts, stop=stop, **_as_keywords(labels) | kwargs).generations[0]
 
     async def _aanswer_one_prompt(
-        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: builtins.dict[str, Any]
-    ) -> list[Any]:
-        return (await self.agenerate_prompt([prompt], stop=stop, **_as_keywords(labels) | kwargs)).generations[0]
-
-    def _first_answer(self, candidates: list[Any]) -> LanguageModelOutputVar:
-        first = candidates[0]
-        answer: LanguageModelOutputVar = first.message if self._model_type == "chat" else first.text
-        return answer
+        self, prompt: ModelInput, stop: Any, labels: tuple[Any, ...], kwargs: builtins.dict[str, Any]
+    ) -> Answer:
+        prompts = [as_prompt_value(prompt)]
+        return (await self.agenerate_prompt(prompts, stop=stop, **_as_keywords(labels) | kwargs)).generations[0]
 
     def _convert_input(self, model_input: Any) -> PromptValue:
         if isinstance(model_input, PromptValue):
@@ -207,53 +205,18 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
 
         return sum(self.get_num_tokens(get_buffer_string([message])) for message in messages)
 
-    # For the two kinds of model
 
-    def _cache_in_use(self) -> BaseCache | None:
-        return get_llm_cache() if self.cache is None else _resolve_cache(cache=self.cache)
-
-    def _start_runs(
-        self,
-        io: IO,
-        inputs: list[Any],
-        stop: list[str] | None,
-        settings: builtins.dict[str, Any],
-        labels: tuple[Any, ...],
-        batch_size: int | None = None,
-        options: builtins.dict[str, Any] | None = None,
-    ) -> Any:
-        """Start one run for each input, on a sync or an async manager."""
-        callbacks, tags, metadata, run_name, run_id = labels
-        kind = AsyncCallbackManager if io.is_async else CallbackManager
-        event = "on_chat_model_start" if self._model_type == "chat" else "on_llm_start"
-        adds_nothing = not (tags or metadata or self.callbacks or self.verbose or self.tags or self.metadata)
-        if adds_nothing and (callbacks is None or type(callbacks) is kind) and not ambient_handlers_exist():
-            manager = callbacks or kind([])  # The usual case, which needs no manager of its own.
-        else:
-            manager = kind.configure(callbacks, self.callbacks, self.verbose, tags, self.tags, metadata, self.metadata)
-        if not manager.handlers or not anyone_hears(manager.handlers, event):
-            runs = manager._model_runs(len(inputs), run_id)
-            return SYNC.wait(runs) if io.is_async else runs
-        manager = manager.copy()
-        manager.add_metadata({**self._get_ls_params(stop=stop, **settings)})
-        return getattr(manager, event)(
-            serialized_form(self),
-            inputs,
-            run_id,
-            invocation_params=self._get_invocation_params(stop=stop, **settings),
-            options={"stop": stop, **(options or {})},
-            name=run_name,
-            batch_size=batch_size or len(inputs),
-        )
+def as_prompt_value(prompt: ModelInput) -> PromptValue:
+    if isinstance(prompt, str):
+        return StringPromptValue(text=prompt)
+    return ChatPromptValue(messages=prompt) if isinstance(prompt, list) else prompt
 
 
-def _resolve_cache(*, cache: BaseCache | bool | None) -> BaseCache | None:
-    if cache is False:
-        return None
-    chosen = get_llm_cache() if cache is None or cache is True else cache
-    if chosen is None and cache is True:
-        raise ValueError("Asked to cache, but no cache is set: call `set_llm_cache`, or pass a cache or False.")
-    return chosen
+def _first_of(model: BaseLanguageModel[LanguageModelOutputVar], answer: Answer) -> LanguageModelOutputVar:
+    if isinstance(answer, str):
+        return answer  # type: ignore[return-value]
+    first: LanguageModelOutputVar = answer[0].message if model._model_type == "chat" else answer[0].text
+    return first
 
 
 def _get_verbosity() -> bool:

@@ -6,9 +6,8 @@ import builtins
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing
-from operator import attrgetter
 from typing import Any, ClassVar, Literal
 from uuid import UUID
 
@@ -17,11 +16,27 @@ from pydantic import Field
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, iterate_in_thread, iterate_sync, run_sync
 from langchain_compat_core._support.old_calls import OldChatCalls
 from langchain_compat_core._support.signatures import overrides
+from langchain_compat_core._support.steps import Steps
 from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_compat_core.callbacks.scope import Callbacks
 from langchain_compat_core.language_models import replies
-from langchain_compat_core.language_models.base import BaseLanguageModel, LanguageModelInput, run_labels
-from langchain_compat_core.language_models.runs import call_model, muted, result_of, run_infos, sync_run
+from langchain_compat_core.language_models.base import (
+    Answer,
+    BaseLanguageModel,
+    LanguageModelInput,
+    ModelInput,
+    as_prompt_value,
+    run_labels,
+)
+from langchain_compat_core.language_models.runs import (
+    cache_in_use,
+    call_model,
+    result_of,
+    run_infos,
+    start_runs,
+    sync_run,
+)
+from langchain_compat_core.language_models.streams import ReplyStream
 from langchain_compat_core.load.dump import dumpd
 from langchain_compat_core.messages.ai import AIMessage, AIMessageChunk
 from langchain_compat_core.messages.base import BaseMessage
@@ -37,7 +52,6 @@ from langchain_compat_core.runnables.base import Runnable
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config
 
 _Settings = builtins.dict[str, Any]
-_batch_steps = attrgetter("generate_prompt", "generate", "_generate_with_cache")
 _FOR_TRACING_ONLY = ("ls_structured_output_format", "structured_output_format")
 
 
@@ -165,24 +179,18 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
     ) -> LLMResult:
         return await self._converse(ASYNC, messages, stop, (callbacks, tags, metadata, run_name, run_id), kwargs)
 
-    def _answer_one_prompt(
-        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: _Settings
-    ) -> list[Any]:
-        if kwargs or _batch_steps(type(self)) != _OWN_BATCH_STEPS:
+    def _answer_one_prompt(self, prompt: ModelInput, stop: Any, labels: tuple[Any, ...], kwargs: _Settings) -> Answer:
+        if kwargs or not _BATCH_STEPS.intact(self) or cache_in_use(self) is not None or self.rate_limiter is not None:
             return super()._answer_one_prompt(prompt, stop, labels, kwargs)
-        messages = prompt.to_messages()
-        [run] = self._start_runs(SYNC, [messages], stop, kwargs, labels)
+        messages = prompt if type(prompt) is list else as_prompt_value(prompt).to_messages()
+        [run] = start_runs(SYNC, self, [messages], stop, kwargs, labels)
         try:
             given = replies.with_standard_media(messages)
-            if (
-                self._cache_in_use() is None
-                and self.rate_limiter is None
-                and not self._should_stream(async_api=False, run_manager=run)
-            ):
-                result: ChatResult = call_model(self._generate, given, stop, run, kwargs)
-                replies.complete_result(result, run.run_id, self.output_version)
+            if self._should_stream(async_api=False, run_manager=run):
+                result = run_sync(self._streamed_result(SYNC, given, stop, run, kwargs))
             else:
-                result = run_sync(self._recall_or_ask(SYNC, given, stop, run, kwargs))
+                result = call_model(self._generate, given, stop, run, kwargs)
+            replies.complete_result(result, run.run_id, self.output_version)
         except BaseException as error:
             run_sync(_report_failure(SYNC, [run], error, []))
             raise
@@ -194,7 +202,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
         self, io: IO, conversations: list[list[BaseMessage]], stop: Any, labels: tuple[Any, ...], kwargs: _Settings
     ) -> LLMResult:
         kwargs = kwargs and _for_the_model(kwargs)
-        started = self._start_runs(io, conversations, stop, kwargs, labels)
+        started = start_runs(io, self, conversations, stop, kwargs, labels)
         runs = await started if io.is_async else started
         try:
             if io.is_async and len(runs) > 1:
@@ -250,7 +258,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
     async def _recall_or_ask(
         self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings
     ) -> ChatResult:
-        cache = self._cache_in_use()
+        cache = cache_in_use(self)
         if cache is not None:
             key = replies.cache_prompt(messages), self._get_llm_string(stop=stop, **kwargs)
             if isinstance(cached := await io.call(cache, "lookup", *key), list):
@@ -258,8 +266,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
         if self.rate_limiter is not None:
             await io.call(self.rate_limiter, "acquire", blocking=True)
         if self._should_stream(async_api=io.is_async, run_manager=run, **kwargs):
-            chunks = [chunk async for chunk in self._chunks(io, messages, stop, run, kwargs)]
-            result = replies.generate_from_stream(iter(chunks))
+            result = await self._streamed_result(io, messages, stop, run, kwargs)
         else:
             asked = call_model(self._agenerate if io.is_async else self._generate, messages, stop, run, kwargs)
             result = await asked if io.is_async else asked
@@ -317,14 +324,16 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
             return
         messages, kwargs = self._convert_input(input).to_messages(), _for_the_model(kwargs)
         [run] = await io.wait(
-            self._start_runs(io, [messages], stop, kwargs, run_labels(ensure_config(config)), options=kwargs)
+            start_runs(io, self, [messages], stop, kwargs, run_labels(ensure_config(config)), options=kwargs)
         )
         kept: list[ChatGenerationChunk] = []
         try:
             if self.rate_limiter is not None:
                 await io.call(self.rate_limiter, "acquire", blocking=True)
-            async with aclosing(self._chunks(io, replies.with_standard_media(messages), stop, run, kwargs)) as chunks:
-                async for chunk in chunks:
+            async with aclosing(
+                ReplyStream(io, self, replies.with_standard_media(messages), stop, run, kwargs)
+            ) as reply:
+                while (chunk := await reply.read()) is not None:
                     if run.handlers:
                         kept.append(chunk)
                     yield chunk.message
@@ -334,34 +343,17 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
         if run.handlers:
             await io.wait(run.on_llm_end(LLMResult(generations=[[merge_chat_generation_chunks(kept)]])))
 
-    async def _chunks(
+    async def _streamed_result(
         self, io: IO, messages: list[BaseMessage], stop: Any, run: Any, kwargs: _Settings
-    ) -> AsyncGenerator[ChatGenerationChunk, None]:
-        """Read `_stream`, give its chunks one id, report each, and mark the end."""
-        completer = replies.ChunkCompleter(run.run_id, self.output_version)
-        chunk, checked = None, self.require_finish_signal
-        seen: list[ChatGenerationChunk] = []
-        stream = call_model(io.method(self, "_stream"), messages, stop, muted(run), kwargs)
-        async with aclosing(io.iterate(stream)) as chunks:
-            async for chunk in chunks:
-                completer.complete(chunk)
-                if checked:
-                    seen.append(chunk)
-                if run.handlers:
-                    await io.wait(run.on_llm_new_token(chunk.message.content, chunk=chunk))
-                yield chunk
-        if chunk is None:
-            raise ValueError("No generation chunks were returned")
-        if checked:
-            from langchain_compat_core.language_models.failures import refuse_unfinished
-
-            refuse_unfinished(self, seen)
-        if (last := completer.closing_chunk(chunk)) is not None:
-            await io.wait(run.on_llm_new_token("", chunk=last))
-            yield last
+    ) -> ChatResult:
+        chunks = []
+        async with aclosing(ReplyStream(io, self, messages, stop, run, kwargs)) as reply:
+            while (chunk := await reply.read()) is not None:
+                chunks.append(chunk)
+        return replies.generate_from_stream(iter(chunks))
 
 
-_OWN_BATCH_STEPS = _batch_steps(BaseChatModel)
+_BATCH_STEPS = Steps(BaseChatModel, "generate_prompt", "generate", "_generate_with_cache")
 _OWN_STEPS = (BaseChatModel._generate_with_cache, BaseChatModel._agenerate_with_cache)
 
 

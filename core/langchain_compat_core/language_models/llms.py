@@ -5,21 +5,31 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing
-from operator import attrgetter
 from typing import Any
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, Body, iterate_in_thread, iterate_sync, run_sync
 from langchain_compat_core._support.old_calls import OldLLMCalls
 from langchain_compat_core._support.signatures import overrides
+from langchain_compat_core._support.steps import Steps
 from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_compat_core.callbacks.scope import BaseCallbackManager
-from langchain_compat_core.language_models.base import LABELS, BaseLanguageModel, LanguageModelInput, run_labels
+from langchain_compat_core.language_models.base import (
+    LABELS,
+    Answer,
+    BaseLanguageModel,
+    LanguageModelInput,
+    ModelInput,
+    as_prompt_value,
+    run_labels,
+)
 from langchain_compat_core.language_models.runs import (
+    cache_in_use,
     call_model,
     generation_of,
     report_failure,
     result_of,
     run_infos,
+    start_runs,
     sync_run,
 )
 from langchain_compat_core.outputs.generation import GenerationChunk, merge_generation_chunks
@@ -27,9 +37,6 @@ from langchain_compat_core.outputs.llm_result import LLMResult
 from langchain_compat_core.prompt_values import PromptValue
 from langchain_compat_core.runnables.base import Configs
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config, get_config_list
-
-_batch_steps = attrgetter("generate_prompt", "generate", "_generate")
-_async_batch_steps = attrgetter("agenerate_prompt", "agenerate", "_agenerate")
 
 
 class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
@@ -135,7 +142,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
                 f"Argument 'prompts' is expected to be of type list[str], received argument of type {type(prompts)}."
             )
         each = _labels_for_each(labels, len(prompts))
-        cache = self._cache_in_use()
+        cache = cache_in_use(self)
         if cache is None:
             return self._ask(io, prompts, stop, each, kwargs)
         return self._ask_cache_first(io, cache, prompts, stop, each, kwargs)
@@ -161,7 +168,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
         is_async, heard = io.is_async, False
         runs: list[Any] = []
         for index, prompt in enumerate(prompts):
-            started = self._start_runs(io, [prompt], stop, kwargs, each[index], len(prompts))
+            started = start_runs(io, self, [prompt], stop, kwargs, each[index], len(prompts))
             runs += await started if is_async else started
             heard = heard or runs[-1].handlers
         try:
@@ -228,7 +235,7 @@ class BaseLLM(OldLLMCalls, BaseLanguageModel[str], ABC):
             yield await io.invoke(self, input, config, stop=stop, **kwargs)
             return
         prompt = self._convert_input(input).to_string()
-        [run] = await io.wait(self._start_runs(io, [prompt], stop, kwargs, run_labels(ensure_config(config))))
+        [run] = await io.wait(start_runs(io, self, [prompt], stop, kwargs, run_labels(ensure_config(config))))
         kept: list[GenerationChunk] = []
         try:
             async with aclosing(io.stream(self, "_stream", prompt, stop=stop, run_manager=run, **kwargs)) as chunks:
@@ -308,36 +315,41 @@ class LLM(BaseLLM):
         return result_of(generations)
 
     def _answer_one_prompt(
-        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
-    ) -> list[Any]:
-        if kwargs or _batch_steps(type(self)) != _OWN_BATCH_STEPS or self._cache_in_use() is not None:
+        self, prompt: ModelInput, stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Answer:
+        if kwargs or not _BATCH_STEPS.intact(self) or cache_in_use(self) is not None:
             return super()._answer_one_prompt(prompt, stop, labels, kwargs)
-        text = prompt.to_string()
-        [run] = self._start_runs(SYNC, [text], stop, kwargs, labels)
+        text = prompt if type(prompt) is str else as_prompt_value(prompt).to_string()
+        [run] = start_runs(SYNC, self, [text], stop, kwargs, labels)
         try:
-            candidates = [generation_of(call_model(self._call, text, stop, run, kwargs))]
+            answer = _as_answer(call_model(self._call, text, stop, run, kwargs), run)
         except BaseException as error:
             run_sync(report_failure(SYNC, [run], error))
             raise
         if run.handlers:
-            run.on_llm_end(result_of([candidates]))
-        return candidates
+            run.on_llm_end(result_of([answer]))
+        return answer
 
     async def _aanswer_one_prompt(
-        self, prompt: PromptValue, stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
-    ) -> list[Any]:
-        if kwargs or _async_batch_steps(type(self)) != _OWN_ASYNC_BATCH_STEPS or self._cache_in_use() is not None:
+        self, prompt: ModelInput, stop: Any, labels: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Answer:
+        if kwargs or not _ASYNC_BATCH_STEPS.intact(self) or cache_in_use(self) is not None:
             return await super()._aanswer_one_prompt(prompt, stop, labels, kwargs)
-        text = prompt.to_string()
-        [run] = await self._start_runs(ASYNC, [text], stop, kwargs, labels)
+        text = prompt if type(prompt) is str else as_prompt_value(prompt).to_string()
+        [run] = await start_runs(ASYNC, self, [text], stop, kwargs, labels)
         try:
-            candidates = [generation_of(await call_model(self._acall, text, stop, run, kwargs))]
+            answer = _as_answer(await call_model(self._acall, text, stop, run, kwargs), run)
         except BaseException as error:
             await report_failure(ASYNC, [run], error)
             raise
         if run.handlers:
-            await run.on_llm_end(result_of([candidates]))
-        return candidates
+            await run.on_llm_end(result_of([answer]))
+        return answer
 
 
-_OWN_BATCH_STEPS, _OWN_ASYNC_BATCH_STEPS = _batch_steps(LLM), _async_batch_steps(LLM)
+def _as_answer(text: Any, run: Any) -> Answer:
+    return text if type(text) is str and not run.handlers else [generation_of(text)]
+
+
+_BATCH_STEPS = Steps(LLM, "generate_prompt", "generate", "_generate")
+_ASYNC_BATCH_STEPS = Steps(LLM, "agenerate_prompt", "agenerate", "_agenerate")

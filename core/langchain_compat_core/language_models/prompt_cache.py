@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
 from langchain_compat_core.caches import BaseCache
-from langchain_compat_core.language_models.base import _resolve_cache
+from langchain_compat_core.language_models.runs import _resolve_cache
 from langchain_compat_core.outputs.generation import Generation
 from langchain_compat_core.outputs.llm_result import LLMResult
 

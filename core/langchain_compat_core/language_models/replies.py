@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from langchain_compat_core.load.dump import dumps
-from langchain_compat_core.messages.ai import AIMessage, AIMessageChunk
+from langchain_compat_core.messages.ai import AIMessage
 from langchain_compat_core.messages.base import BaseMessage
 from langchain_compat_core.outputs.chat_generation import (
     ChatGeneration,
@@ -17,7 +17,7 @@ from langchain_compat_core.outputs.chat_generation import (
 from langchain_compat_core.outputs.chat_result import ChatResult
 from langchain_compat_core.outputs.generation import Generation
 
-_ID_PREFIX = "lc_run--"
+ID_PREFIX = "lc_run--"
 
 
 def with_standard_media(messages: list[BaseMessage]) -> list[BaseMessage]:
@@ -47,46 +47,15 @@ def complete_result(result: ChatResult, run_id: UUID, output_version: str | None
     for index, generation in enumerate(result.generations):
         message = generation.message
         if message.id is None:
-            message.__dict__["id"] = f"{_ID_PREFIX}{run_id}-{index}"
+            message.__dict__["id"] = f"{ID_PREFIX}{run_id}-{index}"
         if shared or generation.generation_info:
             known = {**(shared or {}), **(generation.generation_info or {}), **message.response_metadata}
             message.response_metadata = known
         if output_version == "v1":
-            generation.message = _with_standard_blocks(message)
+            generation.message = with_standard_blocks(message)
 
 
-class ChunkCompleter:
-    """Does the same for the chunks of one stream."""
-
-    def __init__(self, run_id: UUID, output_version: str | None) -> None:
-        self._id = f"{_ID_PREFIX}{run_id}"
-        self._standard = output_version == "v1"
-        self._block_type, self._block_index = "", -1
-
-    def complete(self, chunk: ChatGenerationChunk) -> None:
-        fields = chunk.message.__dict__  # This runs for every token, and needs none of pydantic's assignment checks.
-        if fields["id"] is None:
-            fields["id"] = self._id
-        elif self._id.startswith(_ID_PREFIX):
-            self._id = fields["id"]
-        if chunk.generation_info:
-            fields["response_metadata"] = {**chunk.generation_info, **fields["response_metadata"]}
-        if self._standard:
-            chunk.message = message = _with_standard_blocks(chunk.message)
-            for block in message.content:  # Blocks with the same index merge when chunks are added.
-                if block["type"] != self._block_type:
-                    self._block_type, self._block_index = block["type"], self._block_index + 1
-                block.setdefault("index", self._block_index)
-
-    def closing_chunk(self, last: ChatGenerationChunk) -> ChatGenerationChunk | None:
-        """Return an empty chunk that marks the end, unless the model marked it."""
-        if not isinstance(last.message, AIMessageChunk) or last.message.chunk_position:
-            return None
-        empty: Any = "" if isinstance(last.message.content, str) else []
-        return ChatGenerationChunk(message=AIMessageChunk(content=empty, chunk_position="last", id=self._id))
-
-
-def _with_standard_blocks(message: Any) -> Any:
+def with_standard_blocks(message: Any) -> Any:
     metadata = {**message.response_metadata, "output_version": "v1"}
     return message.model_copy(update={"content": message.content_blocks, "response_metadata": metadata})
 

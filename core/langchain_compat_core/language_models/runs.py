@@ -3,14 +3,72 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from langchain_compat_core._support.io import IO
+from langchain_compat_core._support.io import IO, SYNC
+from langchain_compat_core._support.listeners import anyone_hears
 from langchain_compat_core._support.signatures import accepts
+from langchain_compat_core.callbacks.manager import AsyncCallbackManager, CallbackManager
+from langchain_compat_core.globals import get_llm_cache
 from langchain_compat_core.outputs.generation import Generation
 from langchain_compat_core.outputs.llm_result import LLMResult
 from langchain_compat_core.outputs.run_info import RunInfo
-from langchain_compat_core.utils._models import fill_unchecked
+from langchain_compat_core.runnables.traced import serialized_form
+from langchain_compat_core.tracers.context import ambient_handlers_exist
+from langchain_compat_core.utils._models import blank, fill_unchecked
+
+if TYPE_CHECKING:
+    from langchain_compat_core.caches import BaseCache
+    from langchain_compat_core.language_models.base import BaseLanguageModel
+
+
+def cache_in_use(model: BaseLanguageModel[Any]) -> BaseCache | None:
+    return get_llm_cache() if model.cache is None else _resolve_cache(cache=model.cache)
+
+
+def _resolve_cache(*, cache: BaseCache | bool | None) -> BaseCache | None:
+    if cache is False:
+        return None
+    chosen = get_llm_cache() if cache is None or cache is True else cache
+    if chosen is None and cache is True:
+        raise ValueError("Asked to cache, but no cache is set: call `set_llm_cache`, or pass a cache or False.")
+    return chosen
+
+
+def start_runs(
+    io: IO,
+    model: BaseLanguageModel[Any],
+    inputs: list[Any],
+    stop: list[str] | None,
+    settings: dict[str, Any],
+    labels: tuple[Any, ...],
+    batch_size: int | None = None,
+    options: dict[str, Any] | None = None,
+) -> Any:
+    """Start one run for each input, on a sync or an async manager."""
+    callbacks, tags, metadata, run_name, run_id = labels
+    kind = AsyncCallbackManager if io.is_async else CallbackManager
+    adds_nothing = not (tags or metadata or model.callbacks or model.verbose or model.tags or model.metadata)
+    if adds_nothing and (callbacks is None or type(callbacks) is kind) and not ambient_handlers_exist():
+        manager = callbacks or kind([])  # The usual case, which needs no manager of its own.
+    else:
+        manager = kind.configure(callbacks, model.callbacks, model.verbose, tags, model.tags, metadata, model.metadata)
+    if manager.handlers:
+        event = "on_chat_model_start" if model._model_type == "chat" else "on_llm_start"
+        if anyone_hears(manager.handlers, event):
+            manager = manager.copy()
+            manager.add_metadata({**model._get_ls_params(stop=stop, **settings)})
+            return getattr(manager, event)(
+                serialized_form(model),
+                inputs,
+                run_id,
+                invocation_params=model._get_invocation_params(stop=stop, **settings),
+                options={"stop": stop, **(options or {})},
+                name=run_name,
+                batch_size=batch_size or len(inputs),
+            )
+    runs = manager._model_runs(len(inputs), run_id)
+    return SYNC.wait(runs) if io.is_async else runs
 
 
 def call_model(method: Callable[..., Any], given: Any, stop: Any, run: Any, kwargs: dict[str, Any]) -> Any:
@@ -32,35 +90,23 @@ def muted(run: Any) -> Any:
     return quiet
 
 
-# Every call makes these three, from values that we know are valid. The first of each is built in full, which
-# readies the class for being dumped.
+# Every call makes these three, from values that we know are valid.
 
 
 def generation_of(text: Any) -> Generation:
-    if type(text) is not str or not Generation.__pydantic_complete__:
+    if type(text) is not str:
         return Generation(text=text)
-    made = object.__new__(Generation)
-    fill_unchecked(made, {"text": text, "generation_info": None, "type": "Generation"}, {"text"}, None)
-    return made
+    fields = {"text": text, "generation_info": None, "type": "Generation"}
+    return fill_unchecked(blank(Generation), fields, {"text"}, None)
 
 
 def result_of(generations: list[Any], llm_output: dict[str, Any] | None = None) -> LLMResult:
-    if not LLMResult.__pydantic_complete__:
-        return LLMResult(generations=generations, llm_output=llm_output)
-    made = object.__new__(LLMResult)
     fields = {"generations": generations, "llm_output": llm_output, "run": None, "type": "LLMResult"}
-    fill_unchecked(made, fields, {"generations", "llm_output", "run"}, None)
-    return made
+    return fill_unchecked(blank(LLMResult), fields, {"generations", "llm_output", "run"}, None)
 
 
 def run_infos(runs: Sequence[Any]) -> list[RunInfo] | None:
-    if not RunInfo.__pydantic_complete__:
-        return [RunInfo(run_id=run.run_id) for run in runs] or None
-    infos = []
-    for run in runs:
-        infos.append(object.__new__(RunInfo))
-        fill_unchecked(infos[-1], {"run_id": run.run_id}, {"run_id"}, None)
-    return infos or None
+    return [fill_unchecked(blank(RunInfo), {"run_id": run.run_id}, {"run_id"}, None) for run in runs] or None
 
 
 async def report_failure(io: IO, runs: Sequence[Any], error: BaseException, so_far: Any = None) -> None:

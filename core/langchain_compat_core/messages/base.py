@@ -53,7 +53,7 @@ class BaseMessage(Serializable):
         kind = type(self)
         if content_blocks is not None:
             kwargs.update(self._fields_of_blocks(content_blocks, kwargs))
-        elif not kwargs and type(content) is str and kind in TEXT_ONLY_FIELDS and kind.__pydantic_complete__:
+        elif not kwargs and type(content) is str and kind in TEXT_ONLY_FIELDS:
             fill_unchecked(self, TEXT_ONLY_FIELDS[kind](content), {"content"}, {})
             return
         else:

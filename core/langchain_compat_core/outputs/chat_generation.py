@@ -21,14 +21,12 @@ class ChatGeneration(Generation):
     type: Literal["ChatGeneration"] = "ChatGeneration"  # type: ignore[assignment]
 
     def __init__(self, **fields: Any) -> None:
-        kind, message = type(self), fields.get("message")
-        # Looking through the MRO is several times quicker than `isinstance` is on a pydantic class.
-        if len(fields) == 1 and _MESSAGE_BASES.get(kind) in type(message).__mro__ and kind.__pydantic_complete__:
-            text = message.content  # type: ignore[union-attr]
-            if type(text) is str:
-                values = {"text": text, "generation_info": None, "type": kind.__name__, "message": message}
-                fill_unchecked(self, values, {"text", "message"}, None)
-                return
+        base, tag = _PLAIN_KINDS.get(type(self), _A_SUBCLASS)
+        message: Any = fields.get("message")
+        if len(fields) == 1 and isinstance(message, base) and type(text := message.content) is str:
+            values = {"text": text, "generation_info": None, "type": tag, "message": message}
+            fill_unchecked(self, values, {"text", "message"}, None)
+            return
         super().__init__(**fields)
         self.set_text()
 
@@ -55,7 +53,12 @@ class ChatGenerationChunk(ChatGeneration):
         return ChatGenerationChunk(message=message)
 
 
-_MESSAGE_BASES: dict[type, type] = {ChatGeneration: BaseMessage, ChatGenerationChunk: BaseMessageChunk}
+# What each class takes as its message, and its `type`. A subclass may validate more, so it has no short way.
+_PLAIN_KINDS: dict[type, tuple[Any, str]] = {
+    ChatGeneration: (BaseMessage, "ChatGeneration"),
+    ChatGenerationChunk: (BaseMessageChunk, "ChatGenerationChunk"),
+}
+_A_SUBCLASS = ((), "")
 
 
 def merge_chat_generation_chunks(chunks: list[ChatGenerationChunk]) -> ChatGenerationChunk | None:

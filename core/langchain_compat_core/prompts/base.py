@@ -85,6 +85,10 @@ class BasePromptTemplate(RunnableSerializable[dict[str, Any], PromptValue], Gene
     async def aformat_prompt(self, **kwargs: Any) -> PromptValue:
         return self.format_prompt(**kwargs)
 
+    def _model_input(self, values: builtins.dict[str, Any]) -> PromptValue | str | list[Any]:
+        """Do what `format_prompt` does, but perhaps give the bare text or messages, which a model takes as well."""
+        return self.format_prompt(**values)
+
     def partial(self, **kwargs: str | Callable[[], str] | Any) -> Self:
         """Return a copy in which these variables are already given."""
         changes = {

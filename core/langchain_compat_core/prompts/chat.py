@@ -12,6 +12,7 @@ from typing_extensions import Self
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
 from langchain_compat_core._support.signatures import overrides, overrides_only_sync
+from langchain_compat_core._support.steps import Steps
 from langchain_compat_core.messages.ai import AIMessage
 from langchain_compat_core.messages.base import BaseMessage, get_msg_title_repr
 from langchain_compat_core.messages.chat import ChatMessage
@@ -20,9 +21,9 @@ from langchain_compat_core.messages.system import SystemMessage
 from langchain_compat_core.prompt_values import ChatPromptValue
 from langchain_compat_core.prompts.base import BasePromptTemplate
 from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
-from langchain_compat_core.prompts.prompt import PromptTemplate
+from langchain_compat_core.prompts.prompt import TEXT_STEPS, PromptTemplate, filled_text
 from langchain_compat_core.prompts.string import print_pretty, show_variable
-from langchain_compat_core.utils._models import fill_unchecked
+from langchain_compat_core.utils._models import blank, fill_unchecked
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -35,11 +36,9 @@ def _all_messages(items: list[Any]) -> bool:
 
 
 def _chat_value(messages: list[BaseMessage]) -> ChatPromptValue:
-    if type(messages) is not list or not _all_messages(messages) or not ChatPromptValue.__pydantic_complete__:
+    if type(messages) is not list or not _all_messages(messages):
         return ChatPromptValue(messages=messages)
-    value = object.__new__(ChatPromptValue)
-    fill_unchecked(value, {"messages": messages[:]}, {"messages"}, None)
-    return value
+    return fill_unchecked(blank(ChatPromptValue), {"messages": messages[:]}, {"messages"}, None)
 
 
 class MessagesPlaceholder(BaseMessagePromptTemplate):
@@ -282,18 +281,13 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
         return cls.from_messages(string_messages)
 
     def format_messages(self, **kwargs: Any) -> list[BaseMessage]:
-        if self.partial_variables:
-            kwargs = self._merge_partial_and_user_variables(**kwargs)
-        messages: list[BaseMessage] = []
-        for entry in self.messages:
-            kind = _MESSAGE_KINDS.get(type(entry))
-            if kind and type(text := entry.prompt) is PromptTemplate and not entry.additional_kwargs:
-                messages.append(kind(text.format(**kwargs)))  # The usual entry, without the layers for subclasses.
-            elif isinstance(entry, BaseMessage):
-                messages.append(entry)
-            else:
-                messages += entry.format_messages(**kwargs)
-        return messages
+        return _filled_messages(self, kwargs)
+
+    def _model_input(self, values: dict[str, Any]) -> ChatPromptValue | list[BaseMessage]:
+        if not _CHAT_STEPS.intact(self):
+            return self.format_prompt(**values)
+        messages = _filled_messages(self, values)
+        return messages if _all_messages(messages) else _chat_value(messages)
 
     async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
         if overrides_only_sync(self, ChatPromptTemplate, "format_messages"):
@@ -346,6 +340,23 @@ _ROLES: dict[str, type[_StringImageMessagePromptTemplate]] = {
     "system": SystemMessagePromptTemplate,
 }
 _MESSAGE_KINDS = {template: template._msg_class for template in _ROLES.values()}
+_CHAT_STEPS = Steps(ChatPromptTemplate, "format_messages", "format_prompt")
+
+
+def _filled_messages(prompt: ChatPromptTemplate, values: dict[str, Any]) -> list[BaseMessage]:
+    if prompt.partial_variables:
+        values = prompt._merge_partial_and_user_variables(**values)
+    messages: list[BaseMessage] = []
+    for entry in prompt.messages:
+        kind = _MESSAGE_KINDS.get(type(entry))
+        if kind and type(text := entry.prompt) is PromptTemplate and not entry.additional_kwargs:
+            # The usual entry, without the layers for subclasses.
+            messages.append(kind(filled_text(text, values) if TEXT_STEPS.intact(text) else text.format(**values)))
+        elif isinstance(entry, BaseMessage):
+            messages.append(entry)
+        else:
+            messages += entry.format_messages(**values)
+    return messages
 
 
 def _placeholder(template: Any) -> MessagesPlaceholder:

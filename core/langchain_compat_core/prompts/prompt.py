@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, model_validator
 from typing_extensions import Self
 
+from langchain_compat_core._support.steps import Steps
+from langchain_compat_core._support.templates import fill_f_string
+from langchain_compat_core.prompt_values import PromptValue, StringPromptValue
 from langchain_compat_core.prompts.string import (
     DEFAULT_FORMATTER_MAPPING,
     StringPromptTemplate,
@@ -70,9 +73,13 @@ class PromptTemplate(StringPromptTemplate):
         return "prompt"
 
     def format(self, **kwargs: Any) -> str:
-        if self.partial_variables:
-            kwargs = self._merge_partial_and_user_variables(**kwargs)
-        return DEFAULT_FORMATTER_MAPPING[self.template_format](self.template, **kwargs)
+        return filled_text(self, kwargs)
+
+    def _model_input(self, values: dict[str, Any]) -> PromptValue | str:
+        if not TEXT_STEPS.intact(self):
+            return self.format_prompt(**values)
+        text = filled_text(self, values)
+        return text if type(text) is str else StringPromptValue(text=text)
 
     def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
         if self.template_format == "mustache":
@@ -130,3 +137,14 @@ class PromptTemplate(StringPromptTemplate):
         """Join a prefix, examples and a suffix into one template."""
         template = example_separator.join([prefix, *examples, suffix])
         return cls(input_variables=input_variables, template=template, **kwargs)
+
+
+TEXT_STEPS = Steps(PromptTemplate, "format", "format_prompt")
+
+
+def filled_text(prompt: PromptTemplate, values: dict[str, Any]) -> str:
+    """The work of `PromptTemplate.format`."""
+    if prompt.partial_variables:
+        values = prompt._merge_partial_and_user_variables(**values)
+    formatter = DEFAULT_FORMATTER_MAPPING[prompt.template_format]
+    return fill_f_string(prompt.template, values) if formatter is str.format else formatter(prompt.template, **values)

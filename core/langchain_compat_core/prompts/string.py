@@ -14,7 +14,7 @@ from langchain_compat_core._support.extras import require
 from langchain_compat_core._support.templates import check_untrusted_template, f_string_variables
 from langchain_compat_core.prompt_values import PromptValue, StringPromptValue
 from langchain_compat_core.prompts.base import BasePromptTemplate
-from langchain_compat_core.utils._models import fill_unchecked
+from langchain_compat_core.utils._models import blank, fill_unchecked
 
 PromptTemplateFormat = Literal["f-string", "mustache", "jinja2"]
 
@@ -149,11 +149,9 @@ def print_pretty(template: Any) -> None:
 
 
 def _text_value(text: str) -> StringPromptValue:
-    if type(text) is not str or not StringPromptValue.__pydantic_complete__:
+    if type(text) is not str:
         return StringPromptValue(text=text)
-    value = object.__new__(StringPromptValue)
-    fill_unchecked(value, {"text": text, "type": "StringPromptValue"}, {"text"}, None)
-    return value
+    return fill_unchecked(blank(StringPromptValue), {"text": text, "type": "StringPromptValue"}, {"text"}, None)
 
 
 class StringPromptTemplate(BasePromptTemplate[str]):

@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, GetJsonSchemaHandler, TypeAdapter
 from pydantic_core import core_schema
 
+_Model = TypeVar("_Model", bound=BaseModel)
+_built: set[type] = set()
 _set_fields = vars(BaseModel)["__dict__"].__set__
 _set_given = vars(BaseModel)["__pydantic_fields_set__"].__set__
 _set_extra = vars(BaseModel)["__pydantic_extra__"].__set__
 _set_private = vars(BaseModel)["__pydantic_private__"].__set__
 
 
-def fill_unchecked(model: BaseModel, fields: dict[str, Any], given: set[str], extra: dict[str, Any] | None) -> None:
-    """Initialize a model with a value, known to be valid, for each of its fields.
-
-    The class must be built (`__pydantic_complete__`), or pydantic cannot dump the model from inside another.
-    """
+def fill_unchecked(model: _Model, fields: dict[str, Any], given: set[str], extra: dict[str, Any] | None) -> _Model:
+    """Initialize one of our own models with a value, known to be valid, for each of its fields."""
+    if type(model) not in _built:
+        type(model).model_rebuild()  # Until a class is built, pydantic cannot dump its instances from inside others.
+        _built.add(type(model))
     _set_fields(model, fields)
     _set_given(model, given)
     _set_extra(model, extra)
     _set_private(model, None)
+    return model
+
+
+blank = object.__new__
+"""Make an instance of a class, for `fill_unchecked`."""
 
 
 class AnyKindOf:

@@ -1,8 +1,10 @@
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from langchain_compat_core._support.templates import check_untrusted_template, f_string_variables
+from langchain_compat_core._support.templates import check_untrusted_template, f_string_variables, fill_f_string
 from langchain_compat_core.utils.mustache import render
 
 
@@ -40,3 +42,24 @@ def test_mustache_from_a_file_reads_keys_but_no_attributes():
     check_untrusted_template(template, "mustache")
     assert render(template, {"user": SimpleNamespace(name="A")}) == "from a file: "
     assert render(template, {"user": {"name": "A"}}) == "from a file: AA"
+
+
+def outcome(fill, *args, **kwargs):
+    try:
+        return fill(*args, **kwargs)
+    except Exception as error:
+        return repr(error)
+
+
+class Odd:
+    def __format__(self, spec):
+        return f"<{spec}>"
+
+
+PIECES = ["{a}", "{b}", "{odd}", "{absent}", "{{", "}}", "{", "}", "{}", "{0}", "{a!r}", "{odd:>4}", "{a.real}", " é"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=5).map("".join))
+def test_filling_a_template_gives_what_str_format_gives(template):
+    values = {"a": 1.5, "b": "{a}", "odd": Odd()}
+    assert outcome(fill_f_string, template, values) == outcome(template.format, **values)
