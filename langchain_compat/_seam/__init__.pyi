@@ -77,15 +77,18 @@ from langchain_compat_core._support.saved_data import GETTER_REPR as GETTER_REPR
 from langchain_compat_core._support.saved_data import LC_ESCAPE as LC_ESCAPE
 from langchain_compat_core._support.saved_data import MAX_ALIASED_VALUES as MAX_ALIASED_VALUES
 from langchain_compat_core._support.saved_data import MAX_JSON_SIZE as MAX_JSON_SIZE
+from langchain_compat_core._support.saved_data import MAX_PLAIN_DEPTH as MAX_PLAIN_DEPTH
 from langchain_compat_core._support.saved_data import MAX_SAVED_DEPTH as MAX_SAVED_DEPTH
 from langchain_compat_core._support.saved_data import MAX_SIDE_FILES as MAX_SIDE_FILES
 from langchain_compat_core._support.saved_data import MAX_YAML_SIZE as MAX_YAML_SIZE
+from langchain_compat_core._support.saved_data import NotPlainError as NotPlainError
 from langchain_compat_core._support.saved_data import SAVED_SYNTAXES as SAVED_SYNTAXES
 from langchain_compat_core._support.saved_data import SavedFileError as SavedFileError
 from langchain_compat_core._support.saved_data import TOO_DEEP as TOO_DEEP
 from langchain_compat_core._support.saved_data import check_saved_size as check_saved_size
 from langchain_compat_core._support.saved_data import decode_saved as decode_saved
 from langchain_compat_core._support.saved_data import is_lc_node as is_lc_node
+from langchain_compat_core._support.saved_data import is_plain_class as is_plain_class
 from langchain_compat_core._support.saved_data import lc_id_of as lc_id_of
 from langchain_compat_core._support.saved_data import parse_saved_json as parse_saved_json
 from langchain_compat_core._support.saved_fields import LEFT_TO_CALLER as LEFT_TO_CALLER
@@ -100,6 +103,7 @@ from langchain_compat_core._support.saved_names import saved_id_of as saved_id_o
 from langchain_compat_core._support.saved_names import saved_kind_of as saved_kind_of
 from langchain_compat_core._support.saved_names import saved_type_of as saved_type_of
 from langchain_compat_core._support.saved_trust import LOOPBACK_HOSTS as LOOPBACK_HOSTS
+from langchain_compat_core._support.saved_trust import TEMPLATE_FIELDS as TEMPLATE_FIELDS
 from langchain_compat_core._support.saved_trust import check_saved_f_string as check_saved_f_string
 from langchain_compat_core._support.saved_trust import names_a_secret as names_a_secret
 from langchain_compat_core._support.saved_trust import names_an_address as names_an_address

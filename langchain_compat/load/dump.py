@@ -6,7 +6,6 @@ import json
 from typing import Any
 
 from langchain_compat._seam import describe_as_lc
-from langchain_compat.load.quick import quick_dumps
 
 
 def dumpd(obj: Any, *, strict: bool = False) -> Any:
@@ -20,8 +19,8 @@ def dumpd(obj: Any, *, strict: bool = False) -> Any:
 
 def dumps(obj: Any, *, pretty: bool = False, strict: bool = False, **kwargs: Any) -> str:
     """Write a value as JSON. Other keywords go to `json.dumps`."""
-    if not pretty and not kwargs and (text := quick_dumps(obj)):
-        return text
+    if not (pretty or strict or kwargs) and hasattr(type(obj), "_plain_json") and (text := obj._plain_json()):
+        return str(text)
     if "default" in kwargs:
         raise ValueError("`default` should not be passed to dumps")
     if pretty:

@@ -13,7 +13,7 @@ from langchain_compat.load.builder import SavedBuilder
 from langchain_compat.load.classes import UnavailableClassError, class_for_id
 from langchain_compat.load.loading import warn_of_notes
 from langchain_compat.load.parts import MissingPart
-from langchain_compat.load.quick import quick_loads
+from langchain_compat.load.plain import plain_value
 from langchain_compat.load.source import SavedSource
 from langchain_compat_mapping import paths
 from langchain_compat_mapping.saved_types import MESSAGE_CLASSES
@@ -121,8 +121,8 @@ def loads(
     **options: Any,
 ) -> Any:
     """Build what `dumps` wrote, in any release of Python's LangChain or JavaScript's. `Reviver` lists the options."""
-    if not options and init_validator is no_saved_jinja2 and (prompt := quick_loads(text)) is not None:
-        return prompt
+    if not options and init_validator is no_saved_jinja2 and (value := plain_value(text)) is not None:
+        return value
     source = SavedSource(parse_saved_json(text), None, text if isinstance(text, str) else "")
     if options:
         return Reviver(secrets_map, init_validator=init_validator, **options).build(source)

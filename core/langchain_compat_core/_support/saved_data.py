@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
 MAX_JSON_SIZE = 32 * 2**20
@@ -10,6 +11,7 @@ MAX_YAML_SIZE = 4 * 2**20
 MAX_SAVED_DEPTH = 200
 MAX_ALIASED_VALUES = 100_000
 MAX_SIDE_FILES = 200
+MAX_PLAIN_DEPTH = 20
 
 _TEXT = frozenset([str])
 LC_ESCAPE = "__lc_escaped__"
@@ -33,6 +35,16 @@ class SavedFileError(ValueError):
     def __str__(self) -> str:
         line = self.line and (f":{self.line}" if self.file else f"line {self.line}")
         return ": ".join(filter(None, (f"{self.file or ''}{line or ''}", self.path, self.reason)))
+
+
+class NotPlainError(Exception):
+    """A value holds more than plain classes and data, or is nested past `MAX_PLAIN_DEPTH`."""
+
+
+def is_plain_class(cls: type) -> bool:
+    """A core's prompt, message, document or generation, which holds no secret and no part that is left out."""
+    in_core = re.match(r"langchain(_compat)?_core\.(prompt|messages|documents|outputs)", cls.__module__)
+    return in_core is not None and hasattr(cls, "is_lc_serializable")
 
 
 class _SavedJSONError(SavedFileError, json.JSONDecodeError):

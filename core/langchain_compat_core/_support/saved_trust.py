@@ -17,7 +17,7 @@ _SECRET = (
     r"|(api|access|auth|ad|hub|session|bearer|iam|hf|refresh)[_-]?token$|^token$|[_-]auth$"
 )
 _ADDRESS = r"(^|[_-])(url|uri|base|endpoint|host|proxy|proxies|server|address|forwarded)$|^base_?path$"
-_TEMPLATE_FIELDS = frozenset(["template", "prefix", "suffix", "messages", "prompt", "example_prompt"])
+TEMPLATE_FIELDS = frozenset(["template", "prefix", "suffix", "messages", "prompt", "example_prompt"])
 _CONTAINERS = frozenset([dict, list, tuple])
 _TEXT_HOLDERS = _CONTAINERS | {str}
 _CALL_ROUTING = ("api_base", "base_url", "headers", "extra_headers", "endpoint_url")
@@ -44,7 +44,7 @@ def no_saved_jinja2(serial_id: tuple[str, ...], kwargs: Mapping[str, Any]) -> No
             "set LANGCHAIN_COMPAT_ALLOW_JINJA2=1, or pass init_validator=None."
         )
     for name, value in kwargs.items():
-        if name in _TEMPLATE_FIELDS and type(value) in _CONTAINERS:
+        if name in TEMPLATE_FIELDS and type(value) in _CONTAINERS:
             for item in (value,) if type(value) is dict else value:
                 if type(item) in _CONTAINERS:
                     no_saved_jinja2(serial_id, item if type(item) is dict else {name: item})
@@ -69,7 +69,7 @@ def saved_check_for(cls: Any) -> Callable[[type, Mapping[str, Any], Container[st
 def _check_templates(cls: type, kwargs: Mapping[str, Any], _: object) -> None:
     language = kwargs.get("template_format") or "f-string"
     for name, value in kwargs.items():
-        if name in _TEMPLATE_FIELDS and type(value) in _TEXT_HOLDERS:
+        if name in TEMPLATE_FIELDS and type(value) in _TEXT_HOLDERS:
             _check_texts(value, language)
 
 
@@ -108,7 +108,7 @@ def _check_configurable(cls: type, kwargs: Mapping[str, Any], _: object) -> None
     # A file can hold the values too, and they would reach the class unchecked.
     fields = kwargs.get("fields")
     for name in fields if isinstance(fields, dict) else ():
-        guarded = name in _TEMPLATE_FIELDS or str(name).endswith(("template_format", "kwargs", "headers", "domains"))
+        guarded = name in TEMPLATE_FIELDS or str(name).endswith(("template_format", "kwargs", "headers", "domains"))
         if guarded or names_an_address(name) or names_a_secret(name):
             raise ValueError(f"a file may not make {name} configurable; call configurable_fields after loading.")
 

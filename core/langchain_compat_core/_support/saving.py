@@ -22,6 +22,7 @@ from langchain_compat_core._support.saved_data import (
     SavedFileError,
     check_saved_size,
     is_lc_node,
+    is_plain_class,
 )
 from langchain_compat_core._support.saved_fields import (
     LEFT_TO_CALLER,
@@ -230,7 +231,6 @@ class _Writer:
 class _Plan(NamedTuple):
     opted_in: bool
     is_plain: bool
-    """A prompt, message or document of the core: it holds no secret, and no part that is left to the caller."""
     package: str | None
 
 
@@ -242,8 +242,7 @@ def _plan_for(cls: Any) -> _Plan | None:
     if cls.__name__ in drift.OPENAI_CLASSES and is_library_class(cls):
         is_partner = cls.__module__.startswith(("langchain_openai", paths.PARTNERS))
         package = "langchain_openai" if is_partner else "langchain"
-    is_plain = re.match(r"langchain(_compat)?_core\.(prompt|messages|documents)", cls.__module__) is not None
-    return _Plan(hasattr(cls, "is_lc_serializable") and cls.is_lc_serializable(), is_plain, package)
+    return _Plan(hasattr(cls, "is_lc_serializable") and cls.is_lc_serializable(), is_plain_class(cls), package)
 
 
 def _constructor(cls: type, kwargs: _Fields) -> _Fields:

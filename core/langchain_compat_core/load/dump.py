@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from langchain_compat_core._support.saved_data import LC_ESCAPE
+from langchain_compat_core.load.plain import plain_json
 from langchain_compat_core.load.serializable import SecretMarker, Serializable, to_json_not_implemented
 
 _SCALARS = (str, int, float, type(None))
@@ -34,6 +35,8 @@ def dumpd(obj: Any) -> Any:
 
 def dumps(obj: Any, *, pretty: bool = False, **kwargs: Any) -> str:
     """Write a value as JSON. Other keywords go to `json.dumps`."""
+    if not pretty and not kwargs and (text := plain_json(obj)):
+        return text
     if "default" in kwargs:
         raise ValueError("`default` should not be passed to dumps")
     if pretty:

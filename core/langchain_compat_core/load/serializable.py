@@ -12,6 +12,7 @@ from pydantic.fields import FieldInfo
 from typing_extensions import NotRequired, TypedDict
 
 from langchain_compat_core._support.model import CompatModel
+from langchain_compat_core.load.plain import plain_json
 from langchain_compat_mapping import paths
 
 
@@ -69,7 +70,7 @@ class Serializable(CompatModel, ABC):
     def to_json(self) -> SerializedConstructor | SerializedNotImplemented:
         if not self.is_lc_serializable():
             return self.to_json_not_implemented()
-        plan = type(self).__dict__.get("__lc_plan__") or _plan_for(type(self))
+        plan = type(self).__dict__.get("__lc_plan__") or plan_for(type(self))
         kwargs, empties = {}, plan.empties
         for name, value in self.__dict__.items():
             empty = empties.get(name, value)
@@ -86,6 +87,10 @@ class Serializable(CompatModel, ABC):
             for path, secret_id in secrets.__get__(self).items():
                 self._hide(kwargs, path, secret_id)
         return {"lc": 1, "type": "constructor", "id": [*plan.serial_id], "kwargs": kwargs}
+
+    def _plain_json(self) -> str | None:
+        """Let the legacy `dumps` use this core's short way."""
+        return plain_json(self)
 
     def to_json_not_implemented(self) -> SerializedNotImplemented:
         return to_json_not_implemented(self)
@@ -125,7 +130,7 @@ class _Plan(NamedTuple):
     secrets: list[property]
 
 
-def _plan_for(cls: type[Serializable]) -> _Plan:
+def plan_for(cls: type[Serializable]) -> _Plan:
     for name in ("lc_namespace", "lc_serializable"):
         if hasattr(cls, name):
             raise ValueError(
@@ -140,7 +145,7 @@ def _plan_for(cls: type[Serializable]) -> _Plan:
         attributes=[base["lc_attributes"] for base in bases if "lc_attributes" in base],
         secrets=[base["lc_secrets"] for base in bases if "lc_secrets" in base],
     )
-    cls.__lc_plan__ = plan  # type: ignore[attr-defined]
+    cls.__lc_plan__ = plan
     return plan
 
 

@@ -41,6 +41,20 @@ def _bad_input(message: str) -> str:
     return create_message(message=message, error_code=ErrorCode.INVALID_PROMPT_INPUT)
 
 
+def fields_of_bare_prompt(variables: list[str]) -> dict[str, Any]:
+    """The fields of a `BasePromptTemplate` that is given nothing but its variables, for `fill_unchecked`."""
+    return {
+        "name": None,
+        "input_variables": variables,
+        "optional_variables": [],
+        "input_types": {},
+        "output_parser": None,
+        "partial_variables": {},
+        "metadata": None,
+        "tags": None,
+    }
+
+
 class BasePromptTemplate(RunnableSerializable[dict[str, Any], PromptValue], Generic[FormatOutputType]):
     """Makes a prompt from named values. `partial_variables` are given in advance, as values or as functions."""
 

@@ -19,7 +19,7 @@ from langchain_compat_core.messages.chat import ChatMessage
 from langchain_compat_core.messages.human import HumanMessage
 from langchain_compat_core.messages.system import SystemMessage
 from langchain_compat_core.prompt_values import ChatPromptValue
-from langchain_compat_core.prompts.base import BasePromptTemplate
+from langchain_compat_core.prompts.base import BasePromptTemplate, fields_of_bare_prompt
 from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
 from langchain_compat_core.prompts.prompt import TEXT_STEPS, PromptTemplate, filled_text
 from langchain_compat_core.prompts.string import print_pretty, show_variable
@@ -236,11 +236,24 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
         needed: set[str] = set()
         optional: set[str] = set()
         for message in messages:
-            entries.append(entry := _convert_to_message_template(message, template_format))
-            if isinstance(entry, MessagesPlaceholder) and entry.optional:
+            entry: Any = (
+                message if type(message) in _MESSAGE_KINDS else _convert_to_message_template(message, template_format)
+            )
+            entries.append(entry)
+            if type(entry) in _MESSAGE_KINDS:
+                needed.update(entry.input_variables)
+            elif isinstance(entry, MessagesPlaceholder) and entry.optional:
                 optional.add(entry.variable_name)
             elif not isinstance(entry, BaseMessage):
                 needed.update(entry.input_variables)
+        is_bare = type(self) is ChatPromptTemplate and not optional and kwargs.keys() <= {"input_variables"}
+        if is_bare and "stop" not in needed:  # Most prompts leave pydantic nothing to check.
+            values = fields_of_bare_prompt(sorted(needed))
+            values["messages"], values["validate_template"] = entries, False
+            fill_unchecked(
+                self, values, {"input_variables", "optional_variables", "partial_variables", "messages"}, None
+            )
+            return
         partials = dict(kwargs.get("partial_variables") or ())
         if optional:
             partials = {name: [] for name in sorted(optional)} | partials

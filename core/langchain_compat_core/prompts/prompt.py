@@ -8,8 +8,9 @@ from pydantic import BaseModel, model_validator
 from typing_extensions import Self
 
 from langchain_compat_core._support.steps import Steps
-from langchain_compat_core._support.templates import fill_f_string
+from langchain_compat_core._support.templates import f_string_variables, fill_f_string
 from langchain_compat_core.prompt_values import PromptValue, StringPromptValue
+from langchain_compat_core.prompts.base import fields_of_bare_prompt
 from langchain_compat_core.prompts.string import (
     DEFAULT_FORMATTER_MAPPING,
     StringPromptTemplate,
@@ -18,6 +19,7 @@ from langchain_compat_core.prompts.string import (
     mustache_schema,
 )
 from langchain_compat_core.runnables.config import RunnableConfig
+from langchain_compat_core.utils._models import fill_unchecked
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -33,9 +35,14 @@ class PromptTemplate(StringPromptTemplate):
     template_format: str = "f-string"
     validate_template: bool = False
 
-    if TYPE_CHECKING:
-
-        def __init__(self, **fields: Any) -> None: ...
+    def __init__(self, **fields: Any) -> None:
+        if type(self) is PromptTemplate and (names := _variables_if_bare(fields)) is not None:
+            values = fields_of_bare_prompt(names)
+            values["template"], values["template_format"] = fields["template"], "f-string"
+            values["validate_template"] = False
+            fill_unchecked(self, values, {"input_variables", "partial_variables", *fields}, None)
+        else:
+            super().__init__(**fields)
 
     @model_validator(mode="before")
     @classmethod
@@ -139,7 +146,20 @@ class PromptTemplate(StringPromptTemplate):
         return cls(input_variables=input_variables, template=template, **kwargs)
 
 
+_BARE_FIELDS = frozenset(["template", "template_format", "input_variables", "partial_variables"])
 TEXT_STEPS = Steps(PromptTemplate, "format", "format_prompt")
+
+
+def _variables_if_bare(fields: dict[str, Any]) -> list[str] | None:
+    """Most prompts are a sound f-string and nothing else, which leaves pydantic nothing to check."""
+    template = fields.get("template")
+    if type(template) is not str or not _BARE_FIELDS.issuperset(fields) or fields.get("partial_variables"):
+        return None
+    try:
+        names = f_string_variables(template) if fields.get("template_format", "f-string") == "f-string" else None
+    except ValueError:
+        return None
+    return None if names is None or "stop" in names else [*names]
 
 
 def filled_text(prompt: PromptTemplate, values: dict[str, Any]) -> str:
