@@ -10,9 +10,8 @@ from pydantic import GetPydanticSchema
 from typing_extensions import TypedDict
 
 from langchain_compat_core.load.serializable import Serializable
-from langchain_compat_core.messages.base import BaseMessage
+from langchain_compat_core.messages.base import BaseMessage, revive_message
 from langchain_compat_core.messages.human import HumanMessage
-from langchain_compat_core.messages.utils import get_buffer_string, message_from_fields
 from langchain_compat_core.utils._models import AnyKindOf
 
 
@@ -56,13 +55,15 @@ class StringPromptValue(PromptValue):
 class ChatPromptValue(PromptValue):
     """Messages, which a text model gets as a transcript."""
 
-    messages: Annotated[Sequence[BaseMessage], AnyKindOf(BaseMessage, message_from_fields, lists=1)]
+    messages: Annotated[Sequence[BaseMessage], AnyKindOf(BaseMessage, revive_message, lists=1)]
 
     @classmethod
     def get_lc_namespace(cls) -> list[str]:
         return ["langchain", "prompts", "chat"]
 
     def to_string(self) -> str:
+        from langchain_compat_core.messages.utils import get_buffer_string
+
         return get_buffer_string(self.messages)
 
     def to_messages(self) -> list[BaseMessage]:

@@ -179,6 +179,13 @@ class BaseMessageChunk(BaseMessage):
         return fields
 
 
+def revive_message(fields: dict[str, Any]) -> BaseMessage:
+    """For `AnyKindOf`. A program that never needs this need not import every kind of message."""
+    from langchain_compat_core.messages.utils import message_from_fields
+
+    return message_from_fields(fields)
+
+
 def _is_made_up(id: str | None) -> bool:
     return id is None or (id.startswith(LC_AUTO_PREFIX) and not id.startswith(LC_ID_PREFIX))
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from langchain_compat_core.messages.base import BaseMessage, BaseMessageChunk, text_of_content
-from langchain_compat_core.messages.utils import message_from_fields
+from langchain_compat_core.messages.base import BaseMessage, BaseMessageChunk, revive_message, text_of_content
 from langchain_compat_core.outputs.generation import Generation, merged_generation_info
 from langchain_compat_core.utils._models import AnyKindOf, fill_unchecked
 
@@ -17,7 +16,7 @@ class ChatGeneration(Generation):
     """A message from a model. `text` is always the text of that message."""
 
     text: str = ""
-    message: Annotated[BaseMessage, AnyKindOf(BaseMessage, message_from_fields)]
+    message: Annotated[BaseMessage, AnyKindOf(BaseMessage, revive_message)]
     type: Literal["ChatGeneration"] = "ChatGeneration"  # type: ignore[assignment]
 
     def __init__(self, **fields: Any) -> None:
@@ -40,7 +39,7 @@ class ChatGeneration(Generation):
 class ChatGenerationChunk(ChatGeneration):
     """A piece of a streamed answer. Add a chunk, or a list of them, to get a longer one."""
 
-    message: Annotated[BaseMessageChunk, AnyKindOf(BaseMessageChunk, message_from_fields)]
+    message: Annotated[BaseMessageChunk, AnyKindOf(BaseMessageChunk, revive_message)]
     type: Literal["ChatGenerationChunk"] = "ChatGenerationChunk"  # type: ignore[assignment]
 
     def __add__(self, other: ChatGenerationChunk | list[ChatGenerationChunk]) -> ChatGenerationChunk:
