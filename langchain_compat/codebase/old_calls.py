@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from langchain_compat.codebase.cells import Edit
 from langchain_compat.codebase.habits import Habit
@@ -48,7 +48,8 @@ def old_calls(usage: Usage, roles: Roles) -> Iterator[Habit]:
             guess = roles.of(attribute.value) or (Guess(_TELLING[method]) if method in _TELLING else None)
             if guess and (guess.role, method) in _SPELLINGS and isinstance(attribute.ctx, ast.Load):
                 yield _habit(usage, attribute, attribute.value, guess, method, prefix)
-    yield from _old_prompt_makers(usage)
+    yield from _old_class_methods(usage)
+    yield from _bound_functions(usage)
 
 
 def _habit(usage: Usage, callee: ast.expr, receiver: ast.expr, guess: Guess, method: str, prefix: str) -> Habit:
@@ -106,12 +107,46 @@ def _callback_keyword(usage: Usage, call: ast.Call, made: Guess) -> Habit:
     return Habit(keyword, "old-call", advice, (repair,) if safe and cell.can_edit(call) else ())
 
 
-def _old_prompt_makers(usage: Usage) -> Iterator[Habit]:
-    for method in ("from_role_strings", "from_strings", "from_file"):
+def _has_variables(call: ast.Call) -> bool:
+    return len(call.args) > 1 or "input_variables" in keywords_of(call)
+
+
+def _has_name_second(call: ast.Call) -> bool:
+    """The second argument is now `coroutine`, so only None or a keyword is certainly meant that way."""
+    return len(call.args) > 1 and getattr(call.args[1], "value", ...) is not None
+
+
+def _does_not_vouch(call: ast.Call) -> bool:
+    return "allow_dangerous_deserialization" not in keywords_of(call)
+
+
+_VOUCH = "now unpickles anything, and needs allow_dangerous_deserialization=True"
+# For each method: how the name of its class ends, which calls are old (None for every use), and the advice.
+_CLASS_METHODS: dict[str, tuple[str, Callable[[ast.Call], bool] | None, str]] = {
+    "from_role_strings": ("PromptTemplate", None, "from_role_strings(...) is now from_messages(...)"),
+    "from_strings": ("PromptTemplate", None, "from_strings(...) is now from_messages(...)"),
+    "from_file": ("PromptTemplate", _has_variables, "from_file(path, input_variables) is now from_file(path)"),
+    "from_function": (
+        "StructuredTool",
+        _has_name_second,
+        "from_function(func, name) is now from_function(func, name=)",
+    ),
+    "load_local": ("FAISS", _does_not_vouch, f"FAISS.load_local {_VOUCH}"),
+    "deserialize_from_bytes": ("FAISS", _does_not_vouch, f"FAISS.deserialize_from_bytes {_VOUCH}"),
+}
+
+
+def _old_class_methods(usage: Usage) -> Iterator[Habit]:
+    for method, (ending, is_old, advice) in _CLASS_METHODS.items():
         for attribute in usage.attributes.get(method, ()):
-            if not any(name.name.endswith("PromptTemplate") for name in usage.names(attribute)):
-                continue
-            if method != "from_file":
-                yield Habit(attribute, "old-call", f"{method}(...) is now from_messages(...)")
-            elif (call := usage.call_of(attribute)) and (call.args[1:] or "input_variables" in keywords_of(call)):
-                yield Habit(attribute, "old-call", "from_file(path, input_variables) is now from_file(path)")
+            if any(name.name.endswith(ending) for name in usage.names(attribute)):
+                call = usage.call_of(attribute)
+                if is_old is None or (call and is_old(call)):
+                    yield Habit(attribute, "old-call", advice)
+
+
+def _bound_functions(usage: Usage) -> Iterator[Habit]:
+    """The old `ChatOpenAI` has this method itself, and stays ours."""
+    if any(imported.module.startswith("langchain_openai") for imported in usage.imports):
+        for attribute in usage.attributes.get("bind_functions", ()):
+            yield Habit(attribute, "old-call", "bind_functions(...) is now bind_tools(...)")

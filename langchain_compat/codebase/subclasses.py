@@ -80,6 +80,9 @@ def _member_habits(usage: Usage, owner: str, member: ast.stmt) -> Iterator[Habit
         yield Habit(member, CODE, f"{owner} uses pydantic.v1 in a pydantic 2 model; import from pydantic")
     elif isinstance(member, Function) and member.name in ("get_relevant_documents", "aget_relevant_documents"):
         yield Habit(member, "old-call", f"{owner}.{member.name} is now defined as _{member.name}")
+    elif isinstance(member, Function) and member.name in ("_parse_input", "_to_args_and_kwargs"):
+        if len(member.args.args) == 2 and not member.args.vararg:
+            yield Habit(member, "old-call", f"{owner}.{member.name} now takes tool_call_id too")
     elif isinstance(member, ast.AnnAssign) and member.value is None:
         if _OPTIONAL.fullmatch(ast.unparse(member.annotation).strip("'")):
             cell = usage.cell(member)

@@ -349,6 +349,30 @@ def test_the_result_runs_with_plain_python(migrate, to):
     assert done.stdout == "aX bX\nc\nd\n", done.stderr
 
 
+FAISS = "from langchain.vectorstores import FAISS\n"
+TOOLS = "from langchain.tools import BaseTool, StructuredTool\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "needs_hook"),
+    [
+        (FAISS + "FAISS.load_local('index', embeddings)", True),
+        (FAISS + "FAISS.deserialize_from_bytes(data, embeddings)", True),
+        (FAISS + "FAISS.load_local('index', embeddings, allow_dangerous_deserialization=True)", False),
+        (TOOLS + "StructuredTool.from_function(add, 'add', 'Adds.')", True),
+        (TOOLS + "StructuredTool.from_function(add, None, 'add')", False),
+        (TOOLS + "StructuredTool.from_function(add, name='add')", False),
+        (TOOLS + "class Add(BaseTool):\n    def _parse_input(self, given): ...", True),
+        (TOOLS + "class Add(BaseTool):\n    def _parse_input(self, given, tool_call_id): ...", False),
+        ("from langchain_openai import ChatOpenAI\nChatOpenAI().bind_functions([add])", True),
+        ("from langchain.chat_models import ChatOpenAI\nChatOpenAI().bind_functions([add])", False),
+    ],
+)
+def test_what_only_the_hook_gives_to_real_classes_keeps_the_hook(migrate, source, needs_hook):
+    assert migrate(source, "modern").startswith(HOOK) == needs_hook
+    assert ("install()" in migrate.said) == needs_hook
+
+
 def test_an_unknown_name_stays_and_is_reported(migrate):
     result = migrate("from langchain.chains import LLMChain, Nothing", code=1)
     assert result == "from langchain_compat.chains import LLMChain\nfrom langchain.chains import Nothing"
