@@ -17,7 +17,7 @@ from langchain_compat.recording.capture import capture
 from langchain_compat.recording.format import serialize
 from langchain_compat.recording.forward import Forwarder
 from langchain_compat.recording.masks import masker
-from langchain_compat.recording.present import NO_REQUESTS
+from langchain_compat.recording.present import why_no_requests
 from langchain_compat.recording.recording import Recording
 from langchain_compat.recording.secrets import Secrets
 from langchain_compat.report.reporter import Reporter, counted
@@ -91,7 +91,7 @@ def _tell(recording: Recording, name: str, unused_replies: int) -> None:
     reporter = Reporter(sys.stderr)  # Standard output is the command's.
     failed = sum(1 for each in recording.exchanges if each.response and each.response.status >= 400)
     if not recording.exchanges:
-        reporter.finding(name, f"the command sent no requests. {NO_REQUESTS}")
+        reporter.finding(name, f"the command sent no requests. {why_no_requests(failed=recording.exit_code != 0)}")
     if failed:
         reporter.finding(name, f"{counted(failed, 'request')} failed, and verify will replay that too")
     if unused_replies:

@@ -13,10 +13,15 @@ from langchain_compat.recording.wording import DefaultWordings, OldWording, defa
 from langchain_compat.report.reporter import Reporter, counted
 
 INPUTS_SHOWN = 5
-NO_REQUESTS = (
-    "If the program calls a model, it sets the address itself (openai_api_base=, base_url=, "
-    "load_dotenv(override=True)): let it take OPENAI_API_BASE and OPENAI_BASE_URL from the environment."
-)
+
+
+def why_no_requests(*, failed: bool) -> str:
+    if failed:
+        return "It ended with an error, so look at that first."
+    return (
+        "If the program calls a model, it sets the address itself (openai_api_base=, base_url=, "
+        "load_dotenv(override=True)): let it take OPENAI_API_BASE and OPENAI_BASE_URL from the environment."
+    )
 
 
 def present(verdict: Verdict, recording: Recording, name: str, reporter: Reporter) -> None:
@@ -63,9 +68,11 @@ def _old_wordings(verdict: Verdict) -> list[OldWording]:
 
 def _caveats(verdict: Verdict, recording: Recording) -> Iterable[str]:
     if not recording.exchanges:
-        yield f"the recording holds no requests, so it says nothing about the model. {NO_REQUESTS}"
+        why = why_no_requests(failed=recording.exit_code != 0)
+        yield f"the recording holds no requests, so it says nothing about the model. {why}"
     elif len({call.number for call in verdict.missing}) == len(recording.exchanges) and not verdict.extra:
-        yield f"the command sent none of the requests. {NO_REQUESTS}"
+        failed = any(change.path == "exit_code" and change.new != 0 for change in verdict.ending)
+        yield f"the command sent none of the requests. {why_no_requests(failed=failed)}"
     if verdict.timed_out:
         yield "the command ran out of time and was stopped"
     if recording.interrupted:

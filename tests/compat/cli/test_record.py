@@ -100,6 +100,15 @@ def test_an_interruption_leaves_a_valid_recording():
     assert main(["verify", "run.json", *program("print(ask('a')); input()")]) == 0
 
 
+@pytest.mark.parametrize(("code", "hint"), [("", "sets the address itself"), ("sys.exit(3)", "ended with an error")])
+def test_a_command_that_sends_nothing_gets_the_likely_cause(capfd, code, hint):
+    main([*RECORD, *program(code)])
+    assert hint in capfd.readouterr().err
+    main([*RECORD, *program("ask('a')")])
+    assert main(["verify", "run.json", *program(code)]) == 1
+    assert hint in capfd.readouterr().out
+
+
 def test_a_recording_without_requests_is_pointed_out(capfd):
     assert main([*RECORD, *program("")]) == 0
     assert "sent no requests" in capfd.readouterr().err
