@@ -45,7 +45,7 @@ clean:
 	rm -rf .venv .venv-* dist
 
 HOSTED := "langchain>=1" langchain-openai langchain-community langgraph
-.venv-hosted/.ready: MORE := $(HOSTED) faiss-cpu
+.venv-hosted/.ready: MORE := $(HOSTED) faiss-cpu pypdf
 .venv-oldest/.ready: MORE := "pydantic==2.11.*" "openai==1.109.*"
 .venv-live/.ready: MORE := $(HOSTED) torch==2.13.0 "transformers[serving]" sentence-transformers faiss-cpu pypdf
 

@@ -15,7 +15,7 @@ NOWHERE = "http://127.0.0.1:9/v1"
 
 _OPTIONAL = ["beautifulsoup4", "greenlet", "jinja2", "lark", "numexpr", "redis", "tiktoken"]
 RELEASES = {
-    "0.0.240": ["langchain==0.0.240", "openai<1"],
+    "0.0.240": ["langchain==0.0.240", "openai<1", "faiss-cpu", "fastapi", "pypdf"],
     "0.0.354": ["langchain==0.0.354", "openai<2", "httpx<0.28"],
     "0.1.20": ["langchain==0.1.20", "langchain-openai<0.2", "httpx<0.28"],
     "0.2.17": ["langchain==0.2.17", "langchain-community<0.3", "langchain-openai<0.2"],
