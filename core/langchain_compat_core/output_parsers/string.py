@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
+from langchain_compat_core._support.steps import Steps
 from langchain_compat_core.messages.base import BaseMessage
 from langchain_compat_core.output_parsers.transform import BaseTransformOutputParser
 
@@ -30,21 +31,28 @@ class StrOutputParser(BaseTransformOutputParser[str]):
     # The rest spares each token the Generation that only a subclass's `parse_result` could want.
 
     def _parse_reply(self, reply: Any) -> str:
-        if type(self) is StrOutputParser and type(text := getattr(reply, "content", reply)) is str:
-            return self.parse(text)
+        if _is_plain(self) and type(text := getattr(reply, "content", reply)) is str:
+            return text
         return super()._parse_reply(reply)
 
     async def _aparse_reply(self, reply: str | BaseMessage) -> str:
-        return self._parse_reply(reply) if type(self) is StrOutputParser else await super()._aparse_reply(reply)
+        return self._parse_reply(reply) if _is_plain(self) else await super()._aparse_reply(reply)
 
     def _transform(self, input: Iterator[str | BaseMessage]) -> Iterator[str]:
-        plain = type(self) is StrOutputParser
+        plain = _is_plain(self)
         for chunk in input:
             text = getattr(chunk, "content", chunk)
             yield text if plain and type(text) is str else self._parse_reply(chunk)
 
     async def _atransform(self, input: AsyncIterator[str | BaseMessage]) -> AsyncIterator[str]:
-        plain = type(self) is StrOutputParser
+        plain = _is_plain(self)
         async for chunk in input:
             text = getattr(chunk, "content", chunk)
             yield text if plain and type(text) is str else await self._aparse_reply(chunk)
+
+
+_STEPS = Steps(StrOutputParser, "parse", "parse_result", "aparse", "aparse_result")
+
+
+def _is_plain(parser: StrOutputParser) -> bool:
+    return type(parser) is StrOutputParser and _STEPS.intact(parser)

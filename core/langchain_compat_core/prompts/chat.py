@@ -4,186 +4,37 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import repeat
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pydantic import AfterValidator, Field, PositiveInt
 from typing_extensions import Self
 
-from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
-from langchain_compat_core._support.signatures import overrides, overrides_only_sync
+from langchain_compat_core._support.signatures import overrides_only_sync
 from langchain_compat_core._support.steps import Steps
-from langchain_compat_core.messages.ai import AIMessage
-from langchain_compat_core.messages.base import BaseMessage, get_msg_title_repr
-from langchain_compat_core.messages.chat import ChatMessage
-from langchain_compat_core.messages.human import HumanMessage
-from langchain_compat_core.messages.system import SystemMessage
+from langchain_compat_core.messages.base import BaseMessage
 from langchain_compat_core.prompt_values import ChatPromptValue
 from langchain_compat_core.prompts.base import BasePromptTemplate, fields_of_bare_prompt
+from langchain_compat_core.prompts.entries import (
+    AIMessagePromptTemplate,
+    ChatMessagePromptTemplate,
+    HumanMessagePromptTemplate,
+    MessagesPlaceholder,
+    SystemMessagePromptTemplate,
+    _StringImageMessagePromptTemplate,
+    all_messages,
+)
 from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
 from langchain_compat_core.prompts.prompt import TEXT_STEPS, PromptTemplate, filled_text
-from langchain_compat_core.prompts.string import print_pretty, show_variable
+from langchain_compat_core.prompts.string import print_pretty
 from langchain_compat_core.utils._models import blank, fill_unchecked
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
-MessagePromptTemplateT = TypeVar("MessagePromptTemplateT", bound="BaseStringMessagePromptTemplate")
-
-
-def _all_messages(items: list[Any]) -> bool:
-    return all(map(isinstance, items, repeat(BaseMessage)))
+    pass
 
 
 def _chat_value(messages: list[BaseMessage]) -> ChatPromptValue:
-    if type(messages) is not list or not _all_messages(messages):
+    if type(messages) is not list or not all_messages(messages):
         return ChatPromptValue(messages=messages)
     return fill_unchecked(blank(ChatPromptValue), {"messages": messages[:]}, {"messages"}, None)
-
-
-class MessagesPlaceholder(BaseMessagePromptTemplate):
-    """Stands for a list of messages, or its last `n_messages`, that is given as one variable."""
-
-    variable_name: str
-    optional: bool = False
-    n_messages: PositiveInt | None = None
-
-    def __init__(self, variable_name: str, *, optional: bool = False, **kwargs: Any) -> None:
-        kwargs.update(variable_name=variable_name, optional=optional)
-        super().__init__(**kwargs)
-
-    @property
-    def input_variables(self) -> list[str]:
-        return [] if self.optional else [self.variable_name]
-
-    def format_messages(self, **kwargs: Any) -> list[BaseMessage]:
-        name = self.variable_name
-        given = kwargs.get(name, []) if self.optional else kwargs[name]
-        if not isinstance(given, list):
-            raise ValueError(f"variable {name} should be a list of base messages, got {given} of type {type(given)}")
-        kept = given[-(self.n_messages or 0) :]
-        if _all_messages(kept):
-            return kept
-        from langchain_compat_core.messages.utils import convert_to_messages
-
-        return convert_to_messages(kept)
-
-    def pretty_repr(self, html: bool = False) -> str:
-        return f"{get_msg_title_repr('Messages Placeholder', bold=html)}\n\n{show_variable(self.variable_name, html)}"
-
-
-def _check_content_template(prompt: Any) -> Any:
-    for part in prompt if isinstance(prompt, list) else [prompt]:
-        if not hasattr(part, "input_variables"):
-            raise ValueError(f"expected a prompt template, got {type(part).__name__}; for a text, use from_template")
-    return prompt
-
-
-class BaseStringMessagePromptTemplate(BaseMessagePromptTemplate):
-    """Makes one message. Its `prompt` is a text template, or a list with a template for each content block."""
-
-    prompt: Annotated[Any, AfterValidator(_check_content_template)]
-    additional_kwargs: dict[str, Any] = Field(default_factory=dict)
-
-    @classmethod
-    def from_template(
-        cls,
-        template: str | Sequence[str | dict[str, Any]],
-        template_format: str = "f-string",
-        partial_variables: dict[str, Any] | None = None,
-        **kwargs: Any,
-    ) -> Self:
-        if isinstance(template, str):
-            text = PromptTemplate.from_template(
-                template, template_format=template_format, partial_variables=partial_variables
-            )
-            return cls(prompt=text, **kwargs)
-        if not isinstance(template, Sequence):
-            raise ValueError(f"Invalid template: {template}")
-        if partial_variables:
-            raise ValueError("Partial variables are not supported for list of templates.")
-        from langchain_compat_core.prompts.blocks import block_template
-
-        return cls(prompt=[block_template(block, template_format) for block in template], **kwargs)
-
-    @classmethod
-    def from_template_file(
-        cls, template_file: str | Path, input_variables: list[str] | None = None, **kwargs: Any
-    ) -> Self:
-        with open(template_file, encoding="utf-8") as file:
-            return cls.from_template(file.read(), **kwargs)
-
-    @property
-    def _parts(self) -> list[Any]:
-        return self.prompt if isinstance(self.prompt, list) else [self.prompt]
-
-    @property
-    def input_variables(self) -> list[str]:
-        if not isinstance(self.prompt, list):
-            return list(self.prompt.input_variables)
-        return [name for part in self.prompt for name in part.input_variables]
-
-    @abstractmethod
-    def format(self, **kwargs: Any) -> BaseMessage:
-        """Fill in the variables."""
-
-    async def aformat(self, **kwargs: Any) -> BaseMessage:
-        return self.format(**kwargs)
-
-    def format_messages(self, **kwargs: Any) -> list[BaseMessage]:
-        return [self.format(**kwargs)]
-
-    async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
-        return [await self.aformat(**kwargs)]
-
-    def pretty_repr(self, html: bool = False) -> str:
-        title = get_msg_title_repr(type(self).__name__.replace("MessagePromptTemplate", " Message"), bold=html)
-        return "\n\n".join([title, *(part.pretty_repr(html=html) for part in self._parts)])
-
-
-class _StringImageMessagePromptTemplate(BaseStringMessagePromptTemplate):
-    _msg_class: ClassVar[type[BaseMessage]]
-
-    def format(self, **kwargs: Any) -> BaseMessage:
-        prompt = self.prompt
-        return self._message(run_sync(self._blocks(SYNC, kwargs)) if type(prompt) is list else prompt.format(**kwargs))
-
-    async def aformat(self, **kwargs: Any) -> BaseMessage:
-        if overrides(self, _StringImageMessagePromptTemplate, "format"):
-            return self.format(**kwargs)  # Subclasses from before 0.1 know nothing of `aformat`.
-        prompt = self.prompt
-        return self._message(await (self._blocks(ASYNC, kwargs) if type(prompt) is list else prompt.aformat(**kwargs)))
-
-    async def _blocks(self, io: IO, values: dict[str, Any]) -> list[Any]:
-        from langchain_compat_core.prompts.blocks import format_blocks
-
-        return await format_blocks(io, self.prompt, values)
-
-    def _message(self, content: Any) -> BaseMessage:
-        if self.additional_kwargs:
-            return self._msg_class(content=content, additional_kwargs=dict(self.additional_kwargs))
-        return self._msg_class(content)
-
-
-class HumanMessagePromptTemplate(_StringImageMessagePromptTemplate):
-    _msg_class: ClassVar[type[BaseMessage]] = HumanMessage
-
-
-class AIMessagePromptTemplate(_StringImageMessagePromptTemplate):
-    _msg_class: ClassVar[type[BaseMessage]] = AIMessage
-
-
-class SystemMessagePromptTemplate(_StringImageMessagePromptTemplate):
-    _msg_class: ClassVar[type[BaseMessage]] = SystemMessage
-
-
-class ChatMessagePromptTemplate(_StringImageMessagePromptTemplate):
-    """Makes a message with any role."""
-
-    role: str
-
-    def _message(self, content: Any) -> BaseMessage:
-        return ChatMessage(content=content, role=self.role, additional_kwargs=dict(self.additional_kwargs))
 
 
 class BaseChatPromptTemplate(BasePromptTemplate[str]):
@@ -232,27 +83,11 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
     def __init__(
         self, messages: Sequence[MessageLikeRepresentation], *, template_format: str = "f-string", **kwargs: Any
     ) -> None:
-        entries = []
-        needed: set[str] = set()
-        optional: set[str] = set()
-        for message in messages:
-            entry: Any = (
-                message if type(message) in _MESSAGE_KINDS else _convert_to_message_template(message, template_format)
-            )
-            entries.append(entry)
-            if type(entry) in _MESSAGE_KINDS:
-                needed.update(entry.input_variables)
-            elif isinstance(entry, MessagesPlaceholder) and entry.optional:
-                optional.add(entry.variable_name)
-            elif not isinstance(entry, BaseMessage):
-                needed.update(entry.input_variables)
-        is_bare = type(self) is ChatPromptTemplate and not optional and kwargs.keys() <= {"input_variables"}
-        if is_bare and "stop" not in needed:  # Most prompts leave pydantic nothing to check.
-            values = fields_of_bare_prompt(sorted(needed))
+        entries, needed, optional = _read_entries(messages, template_format)
+        if type(self) is ChatPromptTemplate and not optional and "stop" not in needed and _BARE.issuperset(kwargs):
+            values = fields_of_bare_prompt(sorted(needed))  # Most prompts leave pydantic nothing to check.
             values["messages"], values["validate_template"] = entries, False
-            fill_unchecked(
-                self, values, {"input_variables", "optional_variables", "partial_variables", "messages"}, None
-            )
+            fill_unchecked(self, values, {"messages", "optional_variables", "partial_variables", *_BARE}, None)
             return
         partials = dict(kwargs.get("partial_variables") or ())
         if optional:
@@ -300,7 +135,7 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
         if not _CHAT_STEPS.intact(self):
             return self.format_prompt(**values)
         messages = _filled_messages(self, values)
-        return messages if _all_messages(messages) else _chat_value(messages)
+        return messages if all_messages(messages) else _chat_value(messages)
 
     async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
         if overrides_only_sync(self, ChatPromptTemplate, "format_messages"):
@@ -353,7 +188,23 @@ _ROLES: dict[str, type[_StringImageMessagePromptTemplate]] = {
     "system": SystemMessagePromptTemplate,
 }
 _MESSAGE_KINDS = {template: template._msg_class for template in _ROLES.values()}
+_BARE = frozenset(["input_variables"])
 _CHAT_STEPS = Steps(ChatPromptTemplate, "format_messages", "format_prompt")
+_ENTRY_STEPS = Steps(_StringImageMessagePromptTemplate, "format_messages", "format")
+
+
+def _read_entries(messages: Sequence[Any], template_format: str) -> tuple[list[Any], set[str], set[str]]:
+    """Return the entries, the variables that they need, and those that they can do without."""
+    entries: list[Any] = []
+    needed: set[str] = set()
+    optional: set[str] = set()
+    for message in messages:
+        entries.append(entry := _convert_to_message_template(message, template_format))
+        if isinstance(entry, MessagesPlaceholder) and entry.optional:
+            optional.add(entry.variable_name)
+        elif not isinstance(entry, BaseMessage):
+            needed.update(entry.input_variables)
+    return entries, needed, optional
 
 
 def _filled_messages(prompt: ChatPromptTemplate, values: dict[str, Any]) -> list[BaseMessage]:
@@ -363,8 +214,8 @@ def _filled_messages(prompt: ChatPromptTemplate, values: dict[str, Any]) -> list
     for entry in prompt.messages:
         kind = _MESSAGE_KINDS.get(type(entry))
         if kind and type(text := entry.prompt) is PromptTemplate and not entry.additional_kwargs:
-            # The usual entry, without the layers for subclasses.
-            messages.append(kind(filled_text(text, values) if TEXT_STEPS.intact(text) else text.format(**values)))
+            is_unpatched = _ENTRY_STEPS.intact(entry) and TEXT_STEPS.intact(text)
+            messages += [kind(filled_text(text, values))] if is_unpatched else entry.format_messages(**values)
         elif isinstance(entry, BaseMessage):
             messages.append(entry)
         else:

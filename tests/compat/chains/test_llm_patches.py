@@ -8,6 +8,7 @@ from langchain_compat._seam import (
     ChatPromptTemplate,
     FakeListChatModel,
     FakeListLLM,
+    HumanMessagePromptTemplate,
     PromptTemplate,
     StrOutputParser,
 )
@@ -45,6 +46,16 @@ def test_a_method_patched_after_the_first_call_is_called(make, part, name):
     with mock.patch.object(owner, name, autospec=True, side_effect=getattr(owner, name)) as spy:
         assert chain.run("fig") == "ok"
     spy.assert_called_once()
+
+
+@pytest.mark.parametrize("way", ["invoke", "stream"])
+@pytest.mark.parametrize(("owner", "name"), [(HumanMessagePromptTemplate, "format"), (StrOutputParser, "parse")])
+def test_a_patch_is_called_in_a_pipe_too(way, owner, name):
+    pipe = chat_chain().prompt | FakeListChatModel(responses=["k"]) | StrOutputParser()
+    assert "".join(getattr(pipe, way)("fig")) == "k"
+    with mock.patch.object(owner, name, autospec=True, side_effect=getattr(owner, name)) as spy:
+        assert "".join(getattr(pipe, way)("fig")) == "k"
+    spy.assert_called()
 
 
 def test_a_wrapper_put_on_one_model_is_called():
