@@ -14,8 +14,8 @@ from langchain_compat._seam import (
     REGISTERED_IDS,
     TEMPLATE_FIELDS,
     NotPlainError,
+    check_saved_f_string,
     is_plain_class,
-    no_saved_jinja2,
 )
 from langchain_compat.load.classes import class_for_id
 from langchain_compat.load.plans import build_plan_for
@@ -39,37 +39,42 @@ def _built(node: Any, levels: int) -> Any:
     if not levels:
         raise NotPlainError
     if type(node) is list:
-        for index, item in enumerate(node):
+        for item in node:
             if type(item) in _CONTAINERS:
-                node[index] = _built(item, levels - 1)
+                return [_built(item, levels - 1) if type(item) in _CONTAINERS else item for item in node]
         return node
     if "lc" not in node:
         if "_type" in node or LC_ESCAPE in node:
             raise NotPlainError
         return {key: _built(item, levels - 1) if type(item) in _CONTAINERS else item for key, item in node.items()}
     serial_id, kwargs = tuple(node["id"]), node["kwargs"]
-    cls, ordinary, check = _plan_for(serial_id)
-    if node["lc"] != 1 or node["type"] != "constructor" or serial_id in REGISTERED_IDS:
+    if node["lc"] != 1 or node["type"] != "constructor" or (REGISTERED_IDS and serial_id in REGISTERED_IDS):
         raise NotPlainError
-    has_text = False
+    cls, ordinary, templates = _plan_for(serial_id)
     for name, item in kwargs.items():
         if name not in ordinary:
             raise NotPlainError
         if type(item) in _CONTAINERS:
             kwargs[name] = item = _built(item, levels - 1)
-        if name in TEMPLATE_FIELDS and not has_text:
-            has_text = not _DATA.isdisjoint(map(type, item)) if type(item) is list else type(item) in _DATA
-    if check and has_text:  # An object inside has had its own check.
-        no_saved_jinja2(serial_id, kwargs)
-        check(cls, kwargs, ())
+        if name in templates:
+            _check_template(item)
+        elif name == "template_format" and item != "f-string":
+            raise NotPlainError
     return cls(**kwargs)
 
 
+def _check_template(value: Any) -> None:
+    """Pass a safe f-string, or objects, which have had their own checks. Any other kind is the general walk's."""
+    if type(value) is str:
+        check_saved_f_string(value)
+    elif type(value) is dict or (type(value) is list and not _DATA.isdisjoint(map(type, value))):
+        raise NotPlainError
+
+
 @lru_cache(maxsize=256)
-def _plan_for(serial_id: tuple[str, ...]) -> tuple[Any, frozenset[str], Any]:
-    if serial_id in REGISTERED_IDS or not is_plain_class(cls := class_for_id(serial_id)):
+def _plan_for(serial_id: tuple[str, ...]) -> tuple[Any, frozenset[str], frozenset[str]]:
+    """Return the class, the arguments that need no special handling, and those among them that hold templates."""
+    cls = class_for_id(serial_id)
+    if not is_plain_class(cls) or (plan := build_plan_for(cls)).supplied or plan.construct:
         raise NotPlainError
-    plan = build_plan_for(cls)
-    if plan.supplied or plan.construct:
-        raise NotPlainError
-    return cls, plan.ordinary, plan.check
+    return cls, plan.ordinary, plan.ordinary & TEMPLATE_FIELDS

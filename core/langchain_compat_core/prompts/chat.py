@@ -199,11 +199,13 @@ def _read_entries(messages: Sequence[Any], template_format: str) -> tuple[list[A
     needed: set[str] = set()
     optional: set[str] = set()
     for message in messages:
-        entries.append(entry := _convert_to_message_template(message, template_format))
-        if isinstance(entry, MessagesPlaceholder) and entry.optional:
+        is_usual = type(message) in _MESSAGE_KINDS  # This spares three slow checks of pydantic classes.
+        entry: Any = message if is_usual else _convert_to_message_template(message, template_format)
+        if not is_usual and isinstance(entry, MessagesPlaceholder) and entry.optional:
             optional.add(entry.variable_name)
-        elif not isinstance(entry, BaseMessage):
+        elif is_usual or not isinstance(entry, BaseMessage):
             needed.update(entry.input_variables)
+        entries.append(entry)
     return entries, needed, optional
 
 

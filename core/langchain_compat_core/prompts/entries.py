@@ -109,9 +109,10 @@ class BaseStringMessagePromptTemplate(BaseMessagePromptTemplate):
 
     @property
     def input_variables(self) -> list[str]:
-        if not isinstance(self.prompt, list):
-            return list(self.prompt.input_variables)
-        return [name for part in self.prompt for name in part.input_variables]
+        prompt = self.prompt
+        if type(prompt) is not list:
+            return [*prompt.input_variables]
+        return [name for part in prompt for name in part.input_variables]
 
     @abstractmethod
     def format(self, **kwargs: Any) -> BaseMessage:
