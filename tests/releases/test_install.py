@@ -54,6 +54,28 @@ def test_saved_chains_are_checked_with_no_key_and_no_extra(scripts, tmp_path):
     assert checked.returncode == 0, checked.stdout + checked.stderr
 
 
+def test_a_saved_chain_is_upgraded_and_exported(scripts, tmp_path):
+    shutil.copy(ROOT / "examples" / "saved_chains" / "notice.json", tmp_path)
+    assert run(scripts / "langchain-compat", "upgrade", "--write", "notice.json", cwd=tmp_path).returncode == 0
+    exported = run(scripts / "langchain-compat", "export", "notice.lc.json", cwd=tmp_path)
+    assert "from langchain_openai import" in exported.stdout, exported.stderr
+
+
+def test_a_program_is_scanned_recorded_migrated_and_verified(scripts, tmp_path):
+    (tmp_path / "app.py").write_text(
+        PROGRAM.replace("import core, mapping", "").replace("core.OWNER, mapping.OWNER,", "")
+    )
+    ours = scripts / "langchain-compat"
+    for command, said in [
+        (["scan", "."], "0 blockers"),
+        (["record", "--offline", "--out", "old.json", "--", ours, "run", "app.py"], "Hello."),
+        (["migrate", "--write", "app.py"], "Rewrote 1 of 1 file."),
+        (["verify", "old.json", "--", scripts / "python", "app.py"], "No differences"),
+    ]:
+        done = run(ours, *command, cwd=tmp_path)
+        assert (done.returncode, said in done.stdout) == (0, True), done.stdout + done.stderr
+
+
 def test_a_missing_extra_is_one_line_with_the_fix(scripts):
     failed = run(scripts / "langchain-compat", "run", ROOT / "examples/chatbot/chatbot.py", OPENAI_API_KEY="sk-test")
     [line] = failed.stderr.splitlines()
