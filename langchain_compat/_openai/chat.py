@@ -21,6 +21,7 @@ from langchain_compat._seam import (
     ChatGenerationChunk,
     ChatResult,
     CompatModel,
+    Steps,
     generate_from_stream,
     iterate_sync,
     run_sync,
@@ -87,6 +88,12 @@ class OpenAIChatFlow(OpenAIAccess, BaseChatModel, CompatModel):
     ) -> ChatResult:
         return await self._answer(ASYNC, messages, stop, run_manager, kwargs)
 
+    def _should_stream(self, *, async_api: bool, run_manager: Any = None, **kwargs: Any) -> bool:
+        # With `streaming=True`, 1.x goes around `_generate`. Ours streams by itself, and programs override or mock it.
+        if self.streaming and "stream" not in kwargs and not _GENERATE.intact(self):
+            return False
+        return super()._should_stream(async_api=async_api, run_manager=run_manager, **kwargs)
+
     def _stream(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> Iterator[ChatGenerationChunk]:
@@ -152,3 +159,6 @@ class OpenAIChatFlow(OpenAIAccess, BaseChatModel, CompatModel):
 def refuse_filtered_answer(reply: dict[str, Any]) -> None:
     if any(choice.get("finish_reason") == "content_filter" for choice in reply.get("choices") or ()):
         raise ValueError("Azure has not provided the response due to a content filter being triggered")
+
+
+_GENERATE = Steps(OpenAIChatFlow, "_generate", "_agenerate")

@@ -137,6 +137,7 @@ from langchain_compat_core._support.templates import check_untrusted_template as
 from langchain_compat_core._support.templates import escape_braces as escape_braces
 from langchain_compat_core._support.templates import f_string_variables as f_string_variables
 from langchain_compat_core._support.templates import fill_f_string as fill_f_string
+from langchain_compat_core._support.templates import keeps_declared_variables as keeps_declared_variables
 from langchain_compat_core._support.templates import mustache_may_read_attributes as mustache_may_read_attributes
 from langchain_compat_core._support.tokens import estimate_token_ids as estimate_token_ids
 from langchain_compat_core._support.vectors import best_first as best_first

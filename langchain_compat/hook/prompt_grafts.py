@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+from functools import wraps
 from typing import Any
 
 from langchain_compat import _seam
 
 
 def graft_text_prompt(prompt: Any) -> None:
-    """Let `from_file` take `input_variables`, which the template now decides."""
-    own = vars(prompt)["from_file"].__func__
+    """Let `from_file` and subclasses give `input_variables`, which the template now decides."""
+    own, build = vars(prompt)["from_file"].__func__, prompt.__init__
+
+    @wraps(build)
+    def __init__(self: Any, /, *args: Any, **fields: Any) -> None:
+        build(self, *args, **fields)
+        if _seam.keeps_declared_variables(type(self), prompt, fields):
+            self.input_variables = list(fields["input_variables"])
 
     def from_file(cls: type, /, template_file: Any, encoding: Any = None, **kwargs: Any) -> Any:
         kwargs.pop("input_variables", None)
         return own(cls, template_file, encoding if isinstance(encoding, str) else None, **kwargs)
 
-    prompt.from_file = classmethod(from_file)
+    prompt.__init__, prompt.from_file = __init__, classmethod(from_file)
 
 
 def graft_chat_prompt(prompt: Any) -> None:

@@ -62,7 +62,7 @@ class OldCallbackKeyword(OldCoercions):
 
 
 class OldModelCalls(OldCallbackKeyword):
-    """What completion and chat models had in common."""
+    """What completion and chat models had in common. Each kind sends the sync forms through its `__call__`."""
 
     def predict(self, text: str, *, stop: Sequence[str] | None = None, **kwargs: Any) -> str:
         """Answer a text with a text."""
@@ -88,10 +88,23 @@ class OldLLMCalls(OldModelCalls):
             )
         return _text(run_sync(_ask(SYNC, self, prompt, stop, {"callbacks": callbacks, **kwargs})))
 
+    def predict(self, text: str, *, stop: Sequence[str] | None = None, **kwargs: Any) -> str:
+        return self(text, stop=_listed(stop), **kwargs)
+
+    def predict_messages(self: Any, messages: list[Any], *, stop: Sequence[str] | None = None, **kwargs: Any) -> Any:
+        return _ai_message(self, self(self._convert_input(messages).to_string(), stop=_listed(stop), **kwargs))
+
 
 class OldChatCalls(OldModelCalls):
     def __call__(self, messages: list[Any], stop: list[str] | None = None, callbacks: Any = None, **kwargs: Any) -> Any:
         return run_sync(_ask(SYNC, self, messages, stop, {"callbacks": callbacks, **kwargs})).message
+
+    def predict(self: Any, text: str, *, stop: Sequence[str] | None = None, **kwargs: Any) -> str:
+        answer = self(self._convert_input(text).to_messages(), stop=_listed(stop), **kwargs)
+        return answer.content if isinstance(answer.content, str) else str(answer.text)
+
+    def predict_messages(self, messages: list[Any], *, stop: Sequence[str] | None = None, **kwargs: Any) -> Any:
+        return self(messages, stop=_listed(stop), **kwargs)
 
     def call_as_llm(self, message: str, stop: list[str] | None = None, **kwargs: Any) -> str:
         return self.predict(message, stop=stop, **kwargs)
@@ -103,9 +116,12 @@ class OldToolCalls(OldCallbackKeyword):
 
 
 async def _ask(io: IO, model: Any, given: Any, stop: Sequence[str] | None, kwargs: dict[str, Any]) -> Any:
-    stop = stop if stop is None or isinstance(stop, str) else list(stop)
-    result = await io.call(model, "generate_prompt", [model._convert_input(given)], stop=stop, **kwargs)
+    result = await io.call(model, "generate_prompt", [model._convert_input(given)], stop=_listed(stop), **kwargs)
     return result.generations[0][0]
+
+
+def _listed(stop: Sequence[str] | None) -> Any:
+    return stop if stop is None or isinstance(stop, str) else list(stop)
 
 
 def _text(generation: Any) -> str:
@@ -113,8 +129,10 @@ def _text(generation: Any) -> str:
 
 
 def _message(model: Any, generation: Any) -> Any:
-    if hasattr(generation, "message"):
-        return generation.message
+    return generation.message if hasattr(generation, "message") else _ai_message(model, generation.text)
+
+
+def _ai_message(model: Any, text: str) -> Any:
     base = next(cls for cls in type(model).__mro__ if cls.__name__ == "BaseLanguageModel")
     core = base.__module__.partition(".")[0]
-    return importlib.import_module(f"{core}.messages.ai").AIMessage(content=generation.text)
+    return importlib.import_module(f"{core}.messages.ai").AIMessage(content=text)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 from string import Formatter
+from typing import Any
 
 MAX_FIELD_WIDTH = 10_000
 
@@ -88,6 +89,12 @@ def check_spliced_template(template: str, written: str, variables: Container[str
     for expression, spec in set(_fields(template)).difference(_fields(written)):
         if _variable_of(expression) in variables:  # Any other field is a KeyError, which says more.
             _check_field(expression, spec)
+
+
+def keeps_declared_variables(cls: type, base: Any, fields: Mapping[str, object]) -> bool:
+    """In 0.0.240 a subclass whose `format` supplies some variables itself could declare only the others."""
+    is_unchecked = fields.get("validate_template") is False and "input_variables" in fields
+    return is_unchecked and getattr(cls, "format", None) is not base.format
 
 
 def mustache_may_read_attributes(template: str) -> bool:

@@ -11,6 +11,7 @@ from typing_extensions import Self
 from langchain_compat_core.callbacks.base import BaseCallbackHandler, CallbackManagerMixin
 
 _T = TypeVar("_T")
+_NO_LABELS: dict[str, Any] = {}
 
 
 class _Label(Generic[_T]):
@@ -23,15 +24,25 @@ class _Label(Generic[_T]):
         self._name = name
 
     def __get__(self, scope: CallbackScope | None, owner: type) -> _T:
-        value: Any = self if scope is None else scope._labels.setdefault(self._name, self._make())
+        value: Any = self if scope is None else _labels_of(scope).setdefault(self._name, self._make())
         return value  # type: ignore[no-any-return]
 
     def __set__(self, scope: CallbackScope, value: _T) -> None:
-        scope._labels[self._name] = value
+        _labels_of(scope)[self._name] = value
+
+
+def _labels_of(scope: CallbackScope) -> dict[str, Any]:
+    if scope._labels is _NO_LABELS:
+        scope._labels = {}
+    return scope._labels
 
 
 class CallbackScope:
     """What callback managers and run managers share. Child runs get only the `inheritable_` parts."""
+
+    # A subclass may set the public attributes itself, and never call `__init__`.
+    _labels = _NO_LABELS
+    _parent: Any = None
 
     tags = _Label[list[str]](list)
     inheritable_tags = _Label[list[str]](list)
@@ -51,12 +62,11 @@ class CallbackScope:
     ) -> None:
         self.handlers = handlers
         self.inheritable_handlers = inheritable_handlers or []
-        self._labels: dict[str, Any] = {}
         if tags or inheritable_tags:
             self.tags, self.inheritable_tags = tags or [], inheritable_tags or []
         if metadata or inheritable_metadata:
             self.metadata, self.inheritable_metadata = metadata or {}, inheritable_metadata or {}
-        self._parent: Any = parent_run_id  # Or the parent run itself, whose id may never need to be made.
+        self._parent = parent_run_id  # Or the parent run itself, whose id may never need to be made.
 
     @property
     def parent_run_id(self) -> UUID | None:

@@ -196,6 +196,7 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
             raise
         if run.handlers:
             run.on_llm_end(result_of([result.generations], result.llm_output))
+        self._combine_llm_outputs([result.llm_output])  # Programs override it to tally their usage.
         return result.generations
 
     async def _converse(

@@ -8,7 +8,7 @@ from pydantic import BaseModel, model_validator
 from typing_extensions import Self
 
 from langchain_compat_core._support.steps import Steps
-from langchain_compat_core._support.templates import f_string_variables, fill_f_string
+from langchain_compat_core._support.templates import f_string_variables, fill_f_string, keeps_declared_variables
 from langchain_compat_core.prompt_values import PromptValue, StringPromptValue
 from langchain_compat_core.prompts.base import fields_of_bare_prompt
 from langchain_compat_core.prompts.string import (
@@ -64,6 +64,8 @@ class PromptTemplate(StringPromptTemplate):
             check_valid_template(template, language, [*values["input_variables"], *partials])
         if language in DEFAULT_FORMATTER_MAPPING and language not in ("f-string", "mustache", "jinja2"):
             return values  # A formatter that the program registered, whose variables only it knows.
+        if keeps_declared_variables(cls, PromptTemplate, values):
+            return values
         names = [name for name in get_template_variables(template, language) if name not in partials]
         return {**values, "input_variables": names, "partial_variables": partials}
 
