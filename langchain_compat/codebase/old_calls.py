@@ -34,6 +34,9 @@ _SPELLINGS = {
 }
 _METHODS = {prefix + method: (method, prefix) for _, method in _SPELLINGS if method != CALL for prefix in ("", "a")}
 _TELLING = {"get_relevant_documents": Role.RETRIEVER, "predict_messages": Role.MODEL, "call_as_llm": Role.MODEL}
+# Where the usual helpers take a function.
+_FUNCTION_PLACES = {"map": 0, "partial": 0, "run_in_executor": 1, "submit": 0, "to_thread": 0, "Tool": 1}
+_FUNCTION_KEYWORDS = ("fn", "func", "target")
 _INPUT_KEYWORDS = ("message", "messages", "prompt", "query", "text", "tool_input")
 
 
@@ -43,6 +46,10 @@ def old_calls(usage: Usage, roles: Roles) -> Iterator[Habit]:
             yield _habit(usage, call.func, call.func, guess, CALL, "")
         if "callback_manager" in keywords_of(call) and (made := roles.made_by(call.func)):
             yield _callback_keyword(usage, call, made)
+        for function in _functions_passed_to(call):
+            if (guess := roles.of(function)) and guess.role in (*MODELS, Role.TOOL) and guess.certain:
+                who = last_word(function) or f"<{guess.role.value}>"
+                yield Habit(function, "old-call", f"{who} is no longer a function; pass {who}.invoke")
     for spelled, (method, prefix) in _METHODS.items():
         for attribute in usage.attributes.get(spelled, ()):
             guess = roles.of(attribute.value) or (Guess(_TELLING[method]) if method in _TELLING else None)
@@ -50,6 +57,12 @@ def old_calls(usage: Usage, roles: Roles) -> Iterator[Habit]:
                 yield _habit(usage, attribute, attribute.value, guess, method, prefix)
     yield from _old_class_methods(usage)
     yield from _bound_functions(usage)
+
+
+def _functions_passed_to(call: ast.Call) -> list[ast.expr]:
+    place = _FUNCTION_PLACES.get(last_word(call.func))
+    by_place = [] if place is None else call.args[place : place + 1]
+    return [*by_place, *(keyword.value for keyword in call.keywords if keyword.arg in _FUNCTION_KEYWORDS)]
 
 
 def _habit(usage: Usage, callee: ast.expr, receiver: ast.expr, guess: Guess, method: str, prefix: str) -> Habit:

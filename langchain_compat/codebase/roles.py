@@ -79,6 +79,10 @@ class Roles:
         """What calling a class, a class method or a function gives."""
         if isinstance(maker, ast.Attribute) and maker.attr == "as_retriever":
             return Guess(Role.RETRIEVER, self.of(maker.value) == Guess(Role.STORE, True))
+        if isinstance(maker, ast.Subscript):  # A table of classes.
+            tables = self._usage.bindings(maker.value) if isinstance(maker.value, ast.Name) else [maker.value]
+            makers = [value for table in tables if isinstance(table, ast.Dict) for value in table.values]
+            return _likely(_agreed(self.made_by(value) for value in makers if not isinstance(value, ast.Subscript)))
         root = maker
         while isinstance(root, ast.Attribute):
             root = root.value
@@ -91,7 +95,7 @@ class Roles:
         return guess if all(isinstance(binding, Import) for binding in bindings) else _likely(guess)
 
     def exported(self) -> dict[str, Role]:
-        """The roles of the module's variables, of attributes, and of what its functions and classes return."""
+        """The roles of the module's variables and attributes, of what its definitions return, and of what it passes."""
         found: dict[str, Guess | None] = {}
         usage = self._usage
         assignments: list[ast.Assign | ast.AnnAssign] = [*usage.all(ast.Assign), *usage.all(ast.AnnAssign)]
@@ -105,12 +109,19 @@ class Roles:
             if guess := self._made_by_definition(definition):
                 found[f"{definition.name}()"] = guess
             found[definition.name] = found.get(definition.name) or self.of(definition)
+        for call in usage.all(ast.Call):
+            if not usage.names(call.func):
+                for place, given in (*enumerate(call.args), *((it.arg, it.value) for it in call.keywords)):
+                    if isinstance(given, ast.Name | ast.Call) and (guess := self.of(given)):
+                        found[f"{last_word(call.func)}({place})"] = guess
         return {name: guess.role for name, guess in found.items() if guess}
 
     def _infer(self, node: Binding) -> Guess | None:
         usage = self._usage
         if isinstance(node, ast.Call):
             return self.made_by(node.func)
+        if isinstance(node, ast.Await):
+            return _likely(self.of(node.value))
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             bindings = usage.bindings(node)
             if id(bindings) not in self._known and bindings:
@@ -122,7 +133,9 @@ class Roles:
             word = last_word(node)
             if word not in self._known:
                 self._known[word] = None
-                self._known[word] = _likely(_agreed(map(self.of, self._members.get(word, ()))))
+                self._known[word] = _likely(_agreed(map(self._held_by, self._members.get(word, ()))))
+            if self._known[word] is None and isinstance(node, ast.Subscript) and (whole := self.of(node.value)):
+                return _likely(whole)
             # `chat` is also the method of many a vendor's client.
             stored = word != "chat" or last_word(node.value) == "self"
             return self._known[word] or (self._foreign(word) if stored and not usage.names(node) else None)
@@ -142,8 +155,13 @@ class Roles:
                 return _likely(self.of(parent.iter))
             return _spelled(node.id)
         # A collection stands for its items, which is all that a loop or an index needs.
-        items = node.elts if isinstance(node, ast.List | ast.Tuple) else ()
+        items = node.elts if isinstance(node, ast.List | ast.Tuple) else node.values if type(node) is ast.Dict else ()
         return _likely(_agreed(map(self.of, items)))
+
+    def _held_by(self, member: ast.AST) -> Guess | None:
+        if isinstance(member, ast.AnnAssign):
+            return self._annotated(member.annotation)
+        return self._made_by_definition(member) if isinstance(member, Function) else self.of(member)
 
     def _foreign(self, word: str) -> Guess | None:
         return self._exported(word) or _spelled(word)
@@ -166,6 +184,7 @@ class Roles:
             for call in self._calls.get(called, ()):
                 given = [*call.args[index : index + 1], *(it.value for it in call.keywords if it.arg == parameter.arg)]
                 guesses += map(self.of, given)
+            guesses += (self._exported(f"{called}({place})") for place in (index, parameter.arg))
         return _likely(_agreed(guesses)) or _spelled(parameter.arg)
 
     def _annotated(self, annotation: ast.expr | None) -> Guess | None:
@@ -203,9 +222,14 @@ class Roles:
         return calls
 
     @cached_property
-    def _members(self) -> dict[str, list[ast.expr]]:
-        """What is assigned to `x.name` or `x["name"]`, on any object."""
-        values = defaultdict(list)
+    def _members(self) -> dict[str, list[ast.AST]]:
+        """What is assigned to `x.name` or `x["name"]` on any object, and the fields and properties of that name."""
+        values: dict[str, list[ast.AST]] = defaultdict(list)
+        for member in (member for definition in self._usage.all(ast.ClassDef) for member in definition.body):
+            if isinstance(member, ast.AnnAssign):
+                values[last_word(member.target)].append(member)
+            elif isinstance(member, Function) and any("property" in last_word(it) for it in member.decorator_list):
+                values[member.name].append(member)
         targets: list[ast.Attribute | ast.Subscript] = [
             *self._usage.all(ast.Attribute),
             *self._usage.all(ast.Subscript),

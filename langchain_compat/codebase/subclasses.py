@@ -47,8 +47,19 @@ def class_habits(usage: Usage, elsewhere: Mapping[str, bool]) -> Iterator[Habit]
                 yield Habit(definition, CODE, f"{definition.name} no longer needs pydantic.v1's BaseModel as a base")
             for member in definition.body:
                 yield from _member_habits(usage, definition.name, member)
+        elif _is_v1(usage, definition):
+            yield from _fields_of_pydantic_2(usage, definition)
     yield from _bare_root_validators(usage)
     yield from _regex_fields(usage)
+
+
+def _fields_of_pydantic_2(usage: Usage, definition: ast.ClassDef) -> Iterator[Habit]:
+    """LangChain's models were pydantic 1's, and only the hook lets them be fields of one today."""
+    for member in definition.body:
+        parts = ast.walk(member.annotation) if isinstance(member, ast.AnnAssign) else ()
+        if name := next((name for part in parts for name in usage.names(part) if _is_model(name)), None):
+            advice = f"{definition.name} is a pydantic.v1 model with a {name.name} in a field; import from pydantic"
+            yield Habit(member, CODE, advice, breaks="always")
 
 
 def _is_model(name: Name) -> bool:

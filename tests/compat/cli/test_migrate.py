@@ -373,6 +373,46 @@ def test_what_only_the_hook_gives_to_real_classes_keeps_the_hook(migrate, source
     assert ("install()" in migrate.said) == needs_hook
 
 
+CHAT = "from langchain.chat_models import ChatOpenAI\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class Bot:\n    model: ChatOpenAI\n    def ask(self): return self.model.predict('a')",
+        "class Bot:\n    @property\n    def model(self): return ChatOpenAI()\nBot().model.predict('a')",
+        "MODELS = {'fast': ChatOpenAI()}\nMODELS['fast'].predict('a')",
+        "KINDS = {'chat': ChatOpenAI}\nKINDS[kind]().predict('a')",
+        "async def make(): return ChatOpenAI()\nasync def ask():\n    model = await make()\n    model.predict('a')",
+        "model = ChatOpenAI()\npool.map(model, questions)",
+        "model = ChatOpenAI()\nloop.run_in_executor(None, model, messages)",
+        "from langchain.tools import Tool, tool\n@tool\ndef search(text): ...\nTool(name='s', func=search)",
+    ],
+)
+def test_a_model_or_tool_that_is_reached_indirectly_keeps_the_hook(migrate, source):
+    assert migrate(CHAT + source, "modern").startswith(HOOK)
+
+
+def test_a_model_is_followed_into_another_files_function_and_other_things_are_not(migrate):
+    helper = "def {}(model, given): return model.predict(given)\n"
+    write(Path(), {"asking.py": helper.format("ask"), "scoring.py": helper.format("score")})
+    migrate(CHAT + "ask(ChatOpenAI(), 'a')\nscore(Forest(), rows)", "modern")
+    assert [Path(name).read_text().startswith(HOOK) for name in ("asking.py", "scoring.py")] == [True, False]
+
+
+def test_a_pydantic_1_model_that_holds_documents_still_runs(migrate):
+    migrate("""
+        from langchain.pydantic_v1 import BaseModel
+        from langchain.schema import Document
+
+        class Found(BaseModel):
+            documents: list[Document]
+
+        print(Found(documents=[Document(page_content="a")]).documents[0].page_content)
+    """)
+    assert python("app.py").stdout == "a\n"
+
+
 def test_an_unknown_name_stays_and_is_reported(migrate):
     result = migrate("from langchain.chains import LLMChain, Nothing", code=1)
     assert result == "from langchain_compat.chains import LLMChain\nfrom langchain.chains import Nothing"
