@@ -110,7 +110,7 @@ class Roles:
                 found[f"{definition.name}()"] = guess
             found[definition.name] = found.get(definition.name) or self.of(definition)
         for call in usage.all(ast.Call):
-            if not usage.names(call.func):
+            if (called := usage.dotted(call.func)) and not is_langchain_or_partner(called[0]):
                 for place, given in (*enumerate(call.args), *((it.arg, it.value) for it in call.keywords)):
                     if isinstance(given, ast.Name | ast.Call) and (guess := self.of(given)):
                         found[f"{last_word(call.func)}({place})"] = guess

@@ -396,7 +396,7 @@ def test_a_model_or_tool_that_is_reached_indirectly_keeps_the_hook(migrate, sour
 def test_a_model_is_followed_into_another_files_function_and_other_things_are_not(migrate):
     helper = "def {}(model, given): return model.predict(given)\n"
     write(Path(), {"asking.py": helper.format("ask"), "scoring.py": helper.format("score")})
-    migrate(CHAT + "ask(ChatOpenAI(), 'a')\nscore(Forest(), rows)", "modern")
+    migrate(CHAT + "import asking, scoring\nasking.ask(ChatOpenAI(), 'a')\nscoring.score(Forest(), rows)", "modern")
     assert [Path(name).read_text().startswith(HOOK) for name in ("asking.py", "scoring.py")] == [True, False]
 
 
