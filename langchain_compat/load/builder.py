@@ -172,6 +172,8 @@ class SavedBuilder:
         except UnavailableClassError as error:
             was = node.get("_type")
             return self.missing(path, kind, was if isinstance(was, str) else None, node, why=str(error))
+        if (kind, node.get("_type")) in drift.INHERITED_TYPES:
+            self.note(path, f"this is taken for {cls.__name__}. If it was a class of your own, supply it with parts=.")
         if kind == "agent" and saved.pop("load_from_llm_and_tools", False):
             return self._agent_from_tools(cls, saved, path)
         return self.build_object(cls, saved, path, None, _seam.saved_id_of(cls))

@@ -160,6 +160,9 @@ OPENAI_SECRETS = {
     "azure_ad_token": ("AZURE_OPENAI_AD_TOKEN",),
 }
 
+INHERITED_TYPES = frozenset([("parser", "list")])
+"""Each was the `_type` of an abstract class, with one subclass in the release and any number in programs."""
+
 OLD_COMPLETION_MODEL = "text-davinci-003"
 """The model of an `OpenAI` that was given none, in all but the last releases that wrote only what was given."""
 

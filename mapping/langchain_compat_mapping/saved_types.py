@@ -40,7 +40,7 @@ _PARSER_TYPES = {
     "criteria_result": "CriteriaResultOutputParser", "datetime": "DatetimeOutputParser", "default": "StrOutputParser",
     "guardrails": "GuardrailsOutputParser", "json-agent": "JSONAgentOutputParser",
     "json_functions": "JsonOutputFunctionsParser@langchain_core.output_parsers.openai_functions",
-    "kinetica_sql_output_parser": "KineticaSqlOutputParser", "list": "ListOutputParser",
+    "kinetica_sql_output_parser": "KineticaSqlOutputParser", "list": "CommaSeparatedListOutputParser",
     "markdown-list": "MarkdownListOutputParser", "mrkl": "MRKLOutputParser",
     "numbered-list": "NumberedListOutputParser", "openai-functions-agent": "OpenAIFunctionsAgentOutputParser",
     "openai-tools-agent-output-parser": "OpenAIToolsAgentOutputParser", "output_fixing": "OutputFixingParser",

@@ -68,6 +68,12 @@ def test_the_old_default_model_is_kept_and_noted():
     assert "model_name: this was never saved" in revived.notes[0]
 
 
+def test_a_type_that_subclasses_inherited_is_taken_for_the_releases_own_with_a_note():
+    assert ask("0.0.240/list_parser.yaml", "x", "a, b")[0]["text"] == ["a", "b"]
+    [note] = revive(FILES / "0.0.240/list_parser.yaml", endpoint="http://127.0.0.1:9/v1").notes
+    assert "output_parser: this is taken for CommaSeparatedListOutputParser" in note
+
+
 def test_renamed_classes_and_yaml_tags_load():
     assert ask("0.0.300/json_parser.lc.json", PLACE, '{"a": 1}')[0]["text"] == {"a": 1}
     assert revive(FILES / "0.0.354/xml_parser.yaml", endpoint="http://127.0.0.1:9").value.output_parser.tags == ["a"]
