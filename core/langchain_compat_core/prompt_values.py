@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Annotated, Any, Literal
 
 from pydantic import GetPydanticSchema
@@ -12,7 +13,7 @@ from typing_extensions import TypedDict
 from langchain_compat_core.load.serializable import Serializable
 from langchain_compat_core.messages.base import BaseMessage, revive_message
 from langchain_compat_core.messages.human import HumanMessage
-from langchain_compat_core.utils._models import AnyKindOf
+from langchain_compat_core.utils._models import AnyKindOf, blank, fill_unchecked
 
 
 class PromptValue(Serializable, ABC):
@@ -68,6 +69,24 @@ class ChatPromptValue(PromptValue):
 
     def to_messages(self) -> list[BaseMessage]:
         return list(self.messages)
+
+
+def text_value(text: str) -> StringPromptValue:
+    """Build the value of a text, without pydantic where there is nothing to check."""
+    if type(text) is not str:
+        return StringPromptValue(text=text)
+    return fill_unchecked(blank(StringPromptValue), {"text": text, "type": "StringPromptValue"}, {"text"}, None)
+
+
+def chat_value(messages: list[BaseMessage]) -> ChatPromptValue:
+    """Do the same for messages."""
+    if type(messages) is not list or not all_messages(messages):
+        return ChatPromptValue(messages=messages)
+    return fill_unchecked(blank(ChatPromptValue), {"messages": messages[:]}, {"messages"}, None)
+
+
+def all_messages(items: list[Any]) -> bool:
+    return all(map(isinstance, items, repeat(BaseMessage)))
 
 
 def _schema_of_every_kind(source: Any, handler: Any) -> Any:

@@ -15,7 +15,7 @@ from langchain_compat_core._support.old_calls import OldModelCalls
 from langchain_compat_core.callbacks.scope import Callbacks
 from langchain_compat_core.globals import get_verbose
 from langchain_compat_core.outputs.llm_result import LLMResult
-from langchain_compat_core.prompt_values import ChatPromptValue, PromptValue, StringPromptValue
+from langchain_compat_core.prompt_values import ChatPromptValue, PromptValue, StringPromptValue, chat_value, text_value
 from langchain_compat_core.runnables.base import Runnable, RunnableSerializable
 from langchain_compat_core.runnables.config import RunnableConfig, ensure_config
 from langchain_compat_core.runnables.traced import serialized_form
@@ -208,8 +208,8 @@ class BaseLanguageModel(OldModelCalls, RunnableSerializable[LanguageModelInput, 
 
 def as_prompt_value(prompt: ModelInput) -> PromptValue:
     if isinstance(prompt, str):
-        return StringPromptValue(text=prompt)
-    return ChatPromptValue(messages=prompt) if isinstance(prompt, list) else prompt
+        return text_value(prompt)
+    return chat_value(prompt) if isinstance(prompt, list) else prompt
 
 
 def _first_of(model: BaseLanguageModel[LanguageModelOutputVar], answer: Answer) -> LanguageModelOutputVar:

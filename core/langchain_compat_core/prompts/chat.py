@@ -11,7 +11,7 @@ from typing_extensions import Self
 from langchain_compat_core._support.signatures import overrides_only_sync
 from langchain_compat_core._support.steps import Steps
 from langchain_compat_core.messages.base import BaseMessage
-from langchain_compat_core.prompt_values import ChatPromptValue
+from langchain_compat_core.prompt_values import ChatPromptValue, all_messages, chat_value
 from langchain_compat_core.prompts.base import BasePromptTemplate, fields_of_bare_prompt
 from langchain_compat_core.prompts.entries import (
     AIMessagePromptTemplate,
@@ -20,21 +20,14 @@ from langchain_compat_core.prompts.entries import (
     MessagesPlaceholder,
     SystemMessagePromptTemplate,
     _StringImageMessagePromptTemplate,
-    all_messages,
 )
 from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
 from langchain_compat_core.prompts.prompt import TEXT_STEPS, PromptTemplate, filled_text
 from langchain_compat_core.prompts.string import print_pretty
-from langchain_compat_core.utils._models import blank, fill_unchecked
+from langchain_compat_core.utils._models import fill_unchecked
 
 if TYPE_CHECKING:
     pass
-
-
-def _chat_value(messages: list[BaseMessage]) -> ChatPromptValue:
-    if type(messages) is not list or not all_messages(messages):
-        return ChatPromptValue(messages=messages)
-    return fill_unchecked(blank(ChatPromptValue), {"messages": messages[:]}, {"messages"}, None)
 
 
 class BaseChatPromptTemplate(BasePromptTemplate[str]):
@@ -52,10 +45,10 @@ class BaseChatPromptTemplate(BasePromptTemplate[str]):
         return self.format_messages(**kwargs)
 
     def format_prompt(self, **kwargs: Any) -> ChatPromptValue:
-        return _chat_value(self.format_messages(**kwargs))
+        return chat_value(self.format_messages(**kwargs))
 
     async def aformat_prompt(self, **kwargs: Any) -> ChatPromptValue:
-        return _chat_value(await self.aformat_messages(**kwargs))
+        return chat_value(await self.aformat_messages(**kwargs))
 
     def format(self, **kwargs: Any) -> str:
         return self.format_prompt(**kwargs).to_string()
@@ -135,7 +128,7 @@ class ChatPromptTemplate(BaseChatPromptTemplate):
         if not _CHAT_STEPS.intact(self):
             return self.format_prompt(**values)
         messages = _filled_messages(self, values)
-        return messages if all_messages(messages) else _chat_value(messages)
+        return messages if all_messages(messages) else chat_value(messages)
 
     async def aformat_messages(self, **kwargs: Any) -> list[BaseMessage]:
         if overrides_only_sync(self, ChatPromptTemplate, "format_messages"):

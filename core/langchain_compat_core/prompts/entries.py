@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import repeat
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, Field, PositiveInt
@@ -17,6 +16,7 @@ from langchain_compat_core.messages.base import BaseMessage, get_msg_title_repr
 from langchain_compat_core.messages.chat import ChatMessage
 from langchain_compat_core.messages.human import HumanMessage
 from langchain_compat_core.messages.system import SystemMessage
+from langchain_compat_core.prompt_values import all_messages
 from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
 from langchain_compat_core.prompts.prompt import PromptTemplate
 from langchain_compat_core.prompts.string import show_variable
@@ -25,10 +25,6 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 MessagePromptTemplateT = TypeVar("MessagePromptTemplateT", bound="BaseStringMessagePromptTemplate")
-
-
-def all_messages(items: list[Any]) -> bool:
-    return all(map(isinstance, items, repeat(BaseMessage)))
 
 
 class MessagesPlaceholder(BaseMessagePromptTemplate):

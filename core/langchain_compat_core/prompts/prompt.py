@@ -9,7 +9,7 @@ from typing_extensions import Self
 
 from langchain_compat_core._support.steps import Steps
 from langchain_compat_core._support.templates import f_string_variables, fill_f_string, keeps_declared_variables
-from langchain_compat_core.prompt_values import PromptValue, StringPromptValue
+from langchain_compat_core.prompt_values import PromptValue, text_value
 from langchain_compat_core.prompts.base import fields_of_bare_prompt
 from langchain_compat_core.prompts.string import (
     DEFAULT_FORMATTER_MAPPING,
@@ -88,7 +88,7 @@ class PromptTemplate(StringPromptTemplate):
         if not TEXT_STEPS.intact(self):
             return self.format_prompt(**values)
         text = filled_text(self, values)
-        return text if type(text) is str else StringPromptValue(text=text)
+        return text if type(text) is str else text_value(text)
 
     def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
         if self.template_format == "mustache":

@@ -12,9 +12,8 @@ from pydantic import BaseModel
 
 from langchain_compat_core._support.extras import require
 from langchain_compat_core._support.templates import check_untrusted_template, f_string_variables
-from langchain_compat_core.prompt_values import PromptValue, StringPromptValue
+from langchain_compat_core.prompt_values import PromptValue, text_value
 from langchain_compat_core.prompts.base import BasePromptTemplate
-from langchain_compat_core.utils._models import blank, fill_unchecked
 
 PromptTemplateFormat = Literal["f-string", "mustache", "jinja2"]
 
@@ -148,12 +147,6 @@ def print_pretty(template: Any) -> None:
     print(template.pretty_repr(html=is_interactive_env()))
 
 
-def _text_value(text: str) -> StringPromptValue:
-    if type(text) is not str:
-        return StringPromptValue(text=text)
-    return fill_unchecked(blank(StringPromptValue), {"text": text, "type": "StringPromptValue"}, {"text"}, None)
-
-
 class StringPromptTemplate(BasePromptTemplate[str]):
     """A prompt that is one text. A subclass needs only `format`."""
 
@@ -166,10 +159,10 @@ class StringPromptTemplate(BasePromptTemplate[str]):
         """Fill in the variables."""
 
     def format_prompt(self, **kwargs: Any) -> PromptValue:
-        return _text_value(self.format(**kwargs))
+        return text_value(self.format(**kwargs))
 
     async def aformat_prompt(self, **kwargs: Any) -> PromptValue:
-        return _text_value(await self.aformat(**kwargs))
+        return text_value(await self.aformat(**kwargs))
 
     def pretty_repr(self, html: bool = False) -> str:
         return self.format(**{name: show_variable(name, html) for name in self.input_variables})
