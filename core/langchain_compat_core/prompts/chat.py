@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from typing_extensions import Self
 
@@ -25,9 +25,6 @@ from langchain_compat_core.prompts.message import BaseMessagePromptTemplate
 from langchain_compat_core.prompts.prompt import TEXT_STEPS, PromptTemplate, filled_text
 from langchain_compat_core.prompts.string import print_pretty
 from langchain_compat_core.utils._models import fill_unchecked
-
-if TYPE_CHECKING:
-    pass
 
 
 class BaseChatPromptTemplate(BasePromptTemplate[str]):
