@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import ConfigDict, Field, model_validator
 from typing_extensions import Self
@@ -22,9 +22,6 @@ from langchain_compat_core.prompts.string import (
     check_valid_template,
     get_template_variables,
 )
-
-if TYPE_CHECKING:
-    pass
 
 _NO_EXAMPLES = "One of 'examples' and 'example_selector' should be provided"
 
