@@ -26,17 +26,24 @@ _MODULES = {
         "json": "json",
         "operator": "itemgetter",
         "re": "re",
+        "types": "SimpleNamespace",
         "langchain.agents": "create_agent",
         "langchain.agents.middleware": "ModelCallLimitMiddleware",
         "langchain_core.chat_history": "BaseChatMessageHistory",
         "langchain_core.documents": "Document",
         "langchain_core.language_models": "BaseChatModel",
-        "langchain_core.messages": "AIMessage BaseMessage FunctionMessage HumanMessage ToolMessage get_buffer_string",
+        "langchain_core.messages": "AIMessage BaseMessage FunctionMessage HumanMessage SystemMessage ToolMessage"
+        " get_buffer_string trim_messages",
         "langchain_core.output_parsers": "StrOutputParser",
+        "langchain_core.output_parsers.openai_functions": "JsonKeyOutputFunctionsParser JsonOutputFunctionsParser"
+        " PydanticAttrOutputFunctionsParser PydanticOutputFunctionsParser",
         "langchain_core.prompts": "ChatPromptTemplate PromptTemplate format_document",
         "langchain_core.runnables": "Runnable RunnableBranch RunnableLambda RunnablePassthrough",
         "langchain_core.tools": "StructuredTool",
         "langchain_core.utils.function_calling": "convert_to_openai_function",
+        "langchain_core.utils.json": "parse_and_check_json_markdown",
+        "langchain_core.utils.json_schema": "dereference_refs",
+        "langchain_text_splitters": "RecursiveCharacterTextSplitter",
     }.items()
     for name in names.split()
 }
@@ -86,10 +93,10 @@ class Construction:
     def imported(self, name: str, near: ast.AST | None = None) -> str:
         return self.draft.imported(near or self.call, _MODULES[name], name)
 
-    def helper(self, source: str, *needs: str) -> str:
+    def helper(self, source: str, *needs: str, near: ast.AST | None = None) -> str:
         for name in needs:
-            self.imported(name)
-        return self.draft.helper(self.call, source)
+            self.imported(name, near)
+        return self.draft.helper(near or self.call, source)
 
     def bind(self, wish: str, code: Code) -> str:
         """Evaluate code where the chain was made, and give its value a name."""

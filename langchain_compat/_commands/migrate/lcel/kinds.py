@@ -11,7 +11,7 @@ from langchain_compat._commands.migrate.usage import Usage
 
 _HOMES = re.compile(r"\.(chains|agents|agent_toolkits|memory)\b")
 _NAMES = re.compile(
-    r"\w*(Chain|QA|Agent|Executor|Memory)|_?(load|create)_\w*(chain|agent|retriever)\w*|initialize_agent"
+    r"\w*(Chain|QA|Agent|Executor|Memory)|_?(load|create)_\w*(chain|agent|retriever|runnable)\w*|initialize_agent"
 )
 
 

@@ -144,7 +144,7 @@ def _is_import(text: str) -> bool:
 
 
 def is_function(text: str) -> bool:
-    return text.startswith(("def ", "async def ", "@"))
+    return text.startswith(("def ", "async def ", "class ", "@"))
 
 
 def margin_of(line: str) -> str:

@@ -18,7 +18,7 @@ from langchain_compat._commands.migrate.lcel.hazards import Hazards
 from langchain_compat._commands.migrate.lcel.kinds import constructions, is_legacy
 from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.rewrites.memory import Memory, rewrite_use
-from langchain_compat._commands.migrate.lcel.table import REWRITES, reason_to_stay
+from langchain_compat._commands.migrate.lcel.table import CREATE_AN_LLM_CHAIN, REWRITES, reason_to_stay
 from langchain_compat._commands.migrate.usage import Function, Usage, last_word
 
 _READ_ONLY = ("template", "format", "search_type", "vectorstore")
@@ -95,7 +95,7 @@ class Rewriting:
             raise StaysError(made.call, reason_to_stay(made.kind))
         ends, trail = self.flow.uses(made.call)
         self.hazards.check(made.call, made.kind, trail)
-        if not made.kind.startswith("create_"):
+        if not made.kind.startswith("create_") or made.kind in CREATE_AN_LLM_CHAIN:
             made.callers = [caller for end in ends if (caller := read_caller(self.flow, end))]
             made.is_only_called = len(made.callers) == len(ends)
         result = REWRITES[made.kind](made)

@@ -56,6 +56,12 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "AgentExecutor": agents.executor,
     "AgentExecutor.from_agent_and_tools": agents.executor,
 }
+# What the other `create_*` functions made was a pipe or an agent, whose callers stay as they are.
+CREATE_AN_LLM_CHAIN = {
+    f"create_{name}"
+    for name in "extraction_chain extraction_chain_pydantic tagging_chain tagging_chain_pydantic".split()
+    + "structured_output_chain openai_fn_chain".split()
+}
 
 
 def reason_to_stay(kind: str) -> str:

@@ -53,10 +53,14 @@ def agent(made: Construction) -> Planner:
     return Planner(prompt, True, ast.dump(tools))
 
 
-def _offering(made: Construction, llm: ast.expr, node: ast.expr, tools: str, *, streams: bool = False) -> Code:
+def check_takes_functions(made: Construction, llm: ast.expr) -> None:
     calls = (it for it in made.flow.origins(llm) if isinstance(it, ast.Call))
     if setting("models") or any(model_named(made.flow.usage(it), it, "") in REASONING_IS_OPTIONAL for it in calls):
         raise StaysError(llm, "its model may be one of today's, for which we send `tools` in place of `functions`")
+
+
+def _offering(made: Construction, llm: ast.expr, node: ast.expr, tools: str, *, streams: bool = False) -> Code:
+    check_takes_functions(made, llm)
     describe = made.imported("convert_to_openai_function")
     if check_tools(made.flow, node) and written_before("schemas_without_titles"):
         is_first = written_before("tool_sent_as_model")
