@@ -44,6 +44,7 @@ from langchain_compat_core._support.old_api.older_texts import older_pydantic_pa
 from langchain_compat_core._support.old_api.older_texts import older_result_fields as older_result_fields
 from langchain_compat_core._support.old_api.older_texts import older_shown_fields as older_shown_fields
 from langchain_compat_core._support.old_api.older_texts import older_validation_error as older_validation_error
+from langchain_compat_core._support.old_api.older_texts import released_link as released_link
 from langchain_compat_core._support.old_api.older_texts import without_link as without_link
 from langchain_compat_core._support.old_api.older_tools import older_arguments as older_arguments
 from langchain_compat_core._support.old_api.older_tools import older_decorator as older_decorator

@@ -8,7 +8,14 @@ from typing import Any
 from pydantic import Field
 from typing_extensions import Self
 
-from langchain_compat._seam import AgentAction, BaseCallbackManager, BaseTool, OutputParserException, PromptTemplate
+from langchain_compat._seam import (
+    AgentAction,
+    BaseCallbackManager,
+    BaseTool,
+    OutputParserException,
+    PromptTemplate,
+    written_before,
+)
 from langchain_compat.agents.agent import ThinkingAgent
 from langchain_compat.agents.agent_types import AgentType
 from langchain_compat.agents.base import AgentOutputParser, AnyTextParser, OneDecision, final_answer
@@ -34,6 +41,8 @@ class ConvoOutputParser(AgentOutputParser):
         if answers:
             return final_answer(answer.strip(), text)
         tool, acts, tool_input = text.partition("Action: ")[2].partition("Action Input: ")
+        if written_before("input_of_several_lines"):
+            acts, tool_input = acts * ("\n" not in tool.rstrip("\n")), tool_input.partition("\n")[0]
         if not acts:
             raise OutputParserException(f"Could not parse LLM output: `{text}`", llm_output=text)
         return AgentAction(tool.strip(), tool_input.strip(" ").strip('"'), text)

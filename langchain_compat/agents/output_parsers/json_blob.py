@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import Field
 from typing_extensions import Self
 
-from langchain_compat._seam import AgentAction, OutputParserException, parse_json_markdown
+from langchain_compat._seam import AgentAction, OutputParserException, parse_json_markdown, written_before
 from langchain_compat.agents.base import AgentOutputParser, AnyTextParser, OneDecision, final_answer
 from langchain_compat.agents.output_parsers.plain_text import FINAL_ANSWER_ACTION
 from langchain_compat.agents.wording import default_instructions
@@ -95,11 +95,18 @@ class ChatOutputParser(AgentOutputParser):
         return _answer_or_fenced_action(self.pattern, text)
 
 
+def structured_fence() -> str:
+    """The pattern by which the structured chat agent finds its JSON."""
+    if written_before("fence_may_name_json"):
+        return r"```(.*?)```?"
+    return r"```(?:json)?\n(.*?)```" if written_before("fence_on_one_line") else r"```(?:json\s+)?(\W.*?)```"
+
+
 class StructuredChatOutputParser(AgentOutputParser):
     """Reads fenced JSON. A reply without any is the final answer."""
 
     format_instructions: str = Field(default_factory=lambda: default_instructions("structured_chat"))
-    pattern: re.Pattern[str] = re.compile(r"```(?:json\s+)?(\W.*?)```", re.DOTALL)
+    pattern: re.Pattern[str] = Field(default_factory=lambda: re.compile(structured_fence(), re.DOTALL))
 
     @property
     def _type(self) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from langchain_compat._seam import AgentAction, OutputParserException, default_text
+from langchain_compat._seam import AgentAction, OutputParserException, default_text, written_before
 from langchain_compat.agents.base import AgentOutputParser, OneDecision, final_answer
 from langchain_compat.agents.wording import default_instructions
 
@@ -51,7 +51,8 @@ class MRKLOutputParser(AgentOutputParser):
 
     def parse(self, text: str) -> OneDecision:
         action, argument = labels = _labels(text)
-        if action and argument and (found := text.find(FINAL_ANSWER_ACTION, 0, action.start())) >= 0:
+        found = text.find(FINAL_ANSWER_ACTION, 0, action.start()) if action and argument else -1
+        if found >= 0 and not written_before("answer_before_action_wins"):
             start = found + len(FINAL_ANSWER_ACTION)
             end = text.find("\n\n", start)  # Where there is none, every release drops the last character.
             return final_answer(text[start:end].strip(), text[:end])

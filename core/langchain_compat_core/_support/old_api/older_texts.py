@@ -65,10 +65,13 @@ def older_validation_error(today: _Today, parser: Any, error: Exception, json_ob
 @used_before("texts_of_1x")
 def older_parser_error(today: _Today, exception: Exception, error: Any, *args: Any, **kwargs: Any) -> None:
     today(exception, error, *args, **kwargs)
-    if isinstance(error, str) and written_since("troubleshooting_link"):
-        page = "https://python.langchain.com/docs/troubleshooting/errors/OUTPUT_PARSING_FAILURE"
-        error += _LINK + page + " " * written_since("space_after_link")
-    exception.args = (error,)
+    exception.args = (error + released_link() if isinstance(error, str) else error,)
+
+
+def released_link() -> str:
+    """What the project's release put after a parser's error."""
+    page = "https://python.langchain.com/docs/troubleshooting/errors/OUTPUT_PARSING_FAILURE"
+    return _LINK + page + " " * written_since("space_after_link") if written_since("troubleshooting_link") else ""
 
 
 def without_link(text: str) -> str:
