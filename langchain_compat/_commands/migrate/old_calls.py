@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from langchain_compat._commands.migrate.cells import Edit
 from langchain_compat._commands.migrate.habits import Habit
 from langchain_compat._commands.migrate.roles import MODELS, Guess, Role, Roles
-from langchain_compat._commands.migrate.usage import Usage, keywords_of, last_word
+from langchain_compat._commands.migrate.usage import Function, Usage, keywords_of, last_word
 
 CALL = "__call__"
 # For each role and old method: the modern method, and what to take from its result.
@@ -34,7 +34,8 @@ _SPELLINGS = {
     (Role.CHAIN, "apply"): ("batch", ", less the inputs that it adds to each result"),
 }
 _METHODS = {prefix + method: (method, prefix) for _, method in _SPELLINGS if method != CALL for prefix in ("", "a")}
-_TELLING = {"get_relevant_documents": Role.RETRIEVER, "predict_messages": Role.MODEL, "call_as_llm": Role.MODEL}
+_SEARCH = "get_relevant_documents"  # Only retrievers have it.
+_TELLING = {"predict_messages": Role.MODEL, "call_as_llm": Role.MODEL}
 # Where the usual helpers take a function.
 _FUNCTION_PLACES = {"map": 0, "partial": 0, "run_in_executor": 1, "submit": 0, "to_thread": 0, "Tool": 1}
 _OPENAI_0 = re.compile(
@@ -45,7 +46,8 @@ _FUNCTION_KEYWORDS = ("fn", "func", "target")
 _INPUT_KEYWORDS = ("message", "messages", "prompt", "query", "text", "tool_input")
 
 
-def old_calls(usage: Usage, roles: Roles) -> Iterator[Habit]:
+def old_calls(usage: Usage, roles: Roles, imitated: Collection[str]) -> Iterator[Habit]:
+    """`imitated` are the results of `imitated_methods` for the whole project."""
     for call in usage.all(ast.Call):
         guess = None if last_word(call.func) in _METHODS else roles.of(call.func)  # call_as_llm is no model.
         if guess and (guess.role, CALL) in _SPELLINGS and (call.args or call.keywords):
@@ -58,11 +60,24 @@ def old_calls(usage: Usage, roles: Roles) -> Iterator[Habit]:
                 yield Habit(function, "old-call", f"{who} is no longer a function; pass {who}.invoke")
     for spelled, (method, prefix) in _METHODS.items():
         for attribute in usage.attributes.get(spelled, ()):
-            guess = roles.of(attribute.value) or (Guess(_TELLING[method]) if method in _TELLING else None)
+            guess = roles.of(attribute.value)
+            if method == _SEARCH and not (guess and guess.certain):
+                guess = Guess(Role.RETRIEVER, certain=spelled not in imitated)
+            elif method in _TELLING:
+                guess = guess or Guess(_TELLING[method])
             if guess and (guess.role, method) in _SPELLINGS and isinstance(attribute.ctx, ast.Load):
                 yield _habit(usage, attribute, attribute.value, guess, method, prefix)
     yield from _old_class_methods(usage)
     yield from _bound_functions(usage)
+
+
+def imitated_methods(usage: Usage) -> set[str]:
+    """A retriever's old methods, if a file defines or mocks them: then an object that has one may lack `invoke`."""
+    definitions: list[Function] = [*usage.all(ast.FunctionDef), *usage.all(ast.AsyncFunctionDef)]
+    words = {it.name for it in definitions} | {it.arg for it in usage.all(ast.keyword)}
+    words |= {it.value.rpartition(".")[2] for it in usage.all(ast.Constant) if isinstance(it.value, str)}
+    methods = _SEARCH, f"a{_SEARCH}"
+    return {it for it in methods if it in words or not all(map(usage.call_of, usage.attributes.get(it, ())))}
 
 
 def _functions_passed_to(call: ast.Call) -> list[ast.expr]:

@@ -12,13 +12,15 @@ from langchain_compat._commands.migrate.discovery import find_files
 from langchain_compat._commands.migrate.findings import Finding
 from langchain_compat._commands.migrate.habits import Habit
 from langchain_compat._commands.migrate.names import is_langchain_or_partner
-from langchain_compat._commands.migrate.old_calls import old_calls, old_openai_calls
+from langchain_compat._commands.migrate.old_calls import imitated_methods, old_calls, old_openai_calls
 from langchain_compat._commands.migrate.roles import Role, Roles
 from langchain_compat._commands.migrate.sources import Source, skipped
 from langchain_compat._commands.migrate.subclasses import class_habits, real_model_bases
 from langchain_compat._commands.migrate.usage import Usage
 
-_RELEVANT = re.compile(rb"langchain|openai|OpenAI|OPENAI|max_tokens|persist\(|^\xff\xfe|^\xfe\xff")
+_RELEVANT = re.compile(
+    rb"langchain|get_relevant_documents|openai|OpenAI|OPENAI|max_tokens|persist\(|^\xff\xfe|^\xfe\xff"
+)
 
 
 class Project:
@@ -37,7 +39,7 @@ class Project:
         return (self.relevant.get(path) or self._read(path) for path in self.files)
 
     def habits(self, usage: Usage) -> list[Habit]:
-        calls = old_calls(usage, Roles(usage, self._roles)) if self._users else ()
+        calls = old_calls(usage, Roles(usage, self._roles), self._imitated) if self._users else ()
         return [*calls, *old_openai_calls(usage), *class_habits(usage, self._real_models)]
 
     @cached_property
@@ -47,6 +49,10 @@ class Project:
     @cached_property
     def _roles(self) -> dict[str, Role]:
         return {word: role for usage in self._users for word, role in Roles(usage, {}).exported().items()}
+
+    @cached_property
+    def _imitated(self) -> set[str]:
+        return {name for usage in self.relevant.values() for name in imitated_methods(usage)}
 
     @cached_property
     def _real_models(self) -> dict[str, bool]:

@@ -189,6 +189,7 @@ found = FAISS.from_texts([]).as_retriever()
         ("chat.predict(chat.predict('x')).strip()", "chat.invoke(chat.invoke('x').content).content.strip()"),
         ("async def f(): await chat.apredict('x')", "async def f(): (await chat.ainvoke('x')).content"),
         ("found.get_relevant_documents(query='x')", "found.invoke('x')"),
+        ("def f(chain): chain.get_relevant_documents('x')", "def f(chain): chain.invoke('x')"),
         ("OpenAI(callback_manager=m)", "OpenAI(callbacks=m)"),
         ("def f(text): text('x')", "def f(text): text('x')"),
         ("a, b = text, chat\nb.predict(a('x'))", "a, b = text, chat\nb.invoke(a.invoke('x')).content"),
@@ -213,12 +214,18 @@ def test_old_calls_are_rewritten_where_the_receiver_is_certain(migrate, old, new
         "def f(llm): llm('x')",
         "class A:\n    def __init__(self): self.m = chat\n    def f(self): self.m([])",
         "for m in [text]: m('x')",
-        "x.get_relevant_documents('x')",
+        "class A:\n    def get_relevant_documents(self, q): ...\nx.get_relevant_documents('x')",
+        "mock.get_relevant_documents.return_value = []\nx.get_relevant_documents('x')",
     ],
 )
 def test_other_old_calls_stay_and_keep_the_hook(migrate, call):
     assert migrate(f'"""Doc."""\n{MODELS}{call}', "modern") == f'"""Doc."""\n{HOOK}{MODELS}{call}'
     assert "cannot be rewritten safely" in migrate.said
+
+
+def test_imports_are_sorted_once_even_if_a_line_with_a_comment_is_split(migrate):
+    source = "from langchain.chat_models import ChatOpenAI\nfrom langchain.schema import Document, AIMessage  # Why.\n"
+    assert "# Why." in migrate(f"{source}ChatOpenAI(), Document, AIMessage\n", "lcel")
 
 
 def test_compat_leaves_old_calls_alone_on_our_own_core(migrate):
