@@ -34,7 +34,9 @@ def rewrite_imports(
     *,
     merge: bool,
 ) -> Iterator[Edit]:
-    """With `merge`, statements that follow one another with no comment become one for each module, in order."""
+    """With `merge`, statements that follow one another with no comment become one for each module, in order,
+    if any of them changes.
+    """
     runs: list[list[ast.ImportFrom]] = []
     for statement in sorted(statements, key=cell.span):
         if not (merge and isinstance(statement, ast.ImportFrom) and _is_plain(cell, statement)):
@@ -47,8 +49,11 @@ def rewrite_imports(
         else:
             runs.append([statement])
     for run in runs:
-        aliases = ((alias, Clause(it.module, alias.name, alias.asname)) for it in run for alias in it.names)
-        clauses = {clause: None for alias, old in aliases for clause in changes.get(alias, [old])}
+        before = {alias: Clause(it.module, alias.name, alias.asname) for it in run for alias in it.names}
+        after = [clause for alias, old in before.items() for clause in changes.get(alias, [old])]
+        if after == list(before.values()):  # Their order is the user's affair, or that of an earlier pass.
+            continue
+        clauses = dict.fromkeys(after)
         if len({it.local or it.name for it in clauses}) < len(clauses):  # The last import of a name wins.
             yield from (edit for statement in run for edit in _rewrite(cell, statement, changes))
             continue

@@ -223,7 +223,9 @@ def _inside_f_string(usage: Usage, node: ast.expr, text: str) -> str:
 
 
 def _same_package(one: str, other: str) -> bool:
-    return one == other or (is_langchain(one) and is_langchain(other) and other != "langchain.agents")
+    if one in (other, "typing"):
+        return True
+    return is_langchain(one) and is_langchain(other) and other != "langchain.agents"
 
 
 def _top(files: Files, node: ast.AST) -> Any:
@@ -253,6 +255,7 @@ def _import_anchor(usage: Usage, user: ast.stmt, module: str) -> ast.stmt:
         and it.lineno not in usage.cell(it).magic_lines
     ]
     old = [it for it in imports if is_langchain(module) and is_langchain(getattr(it, "module", None) or "")]
+    old.sort(key=lambda it: getattr(it, "module", "").startswith("langchain_core"))  # Those that move are sorted anew.
     standard = [] if is_langchain(module) else list(itertools.takewhile(_is_standard, imports))[-1:]
     return (old or standard or imports or [user])[0]
 
