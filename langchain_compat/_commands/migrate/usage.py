@@ -102,6 +102,9 @@ class Usage:
     def globals_named(self, name: str) -> list[Binding]:
         return self._by_scope(name).get(None, []) if name in self._stores else []
 
+    def global_names(self) -> Iterator[str]:
+        return filter(self.globals_named, self._stores)
+
     def imports_named(self, name: str) -> list[Import]:
         return [binding for _, binding in self._stores.get(name, ()) if isinstance(binding, Import)]
 

@@ -17,7 +17,9 @@ from langchain_compat._commands.migrate.lcel.search import Found, Searches
 from langchain_compat._commands.migrate.usage import Binding, Function, Import, Usage, keywords_of, last_word
 
 # Decorators that hand arguments and results on untouched.
-_PLAIN = frozenset("cache cache_resource classmethod experimental_singleton lru_cache staticmethod".split())
+_PLAIN = frozenset(
+    "cache cache_resource classmethod experimental_singleton lru_cache override retry spinner staticmethod".split()
+)
 
 
 class Contents(NamedTuple):
@@ -60,7 +62,7 @@ class Flow(Files):
                     found.writes.append((parent.slice, self.usage(end).assigned_to(parent)))
             elif call and last_word(parent) in ("get", "pop") and call.args:
                 found.reads.append((call.args[0], call))
-            elif not (_asks_for_a_key(parent, end) or last_word(parent) in ("clear", "keys")):
+            elif not (_looks_at_keys(parent, end) or last_word(parent) in ("clear", "keys")):
                 found.others.append(end)
         return found
 
@@ -74,6 +76,11 @@ class Flow(Files):
     @cached_property
     def members(self) -> Members:
         return Members(self)
+
+    @cached_property
+    def _globals(self) -> set[str]:
+        """The names that some module of the project has."""
+        return {name for usage in self.usages for name in usage.global_names()}
 
     @cached_property
     def _returns(self) -> dict[ast.AST | None, list[ast.expr]]:
@@ -114,7 +121,7 @@ class Flow(Files):
         return [node]
 
     def _member(self, read: ast.expr, holder: ast.expr, word: str) -> list[Any]:
-        if modules := self._modules_in(holder):
+        if word in self._globals and (modules := self._modules_in(holder)):
             return [it for module in modules for it in self.exported(module, word)] or [read]
         stored, complete = self.members.stored(holder, word)
         values = [value for it in stored for value in (self.returned(it) if is_property(it) else [it])]
@@ -122,14 +129,15 @@ class Flow(Files):
 
     def _modules_in(self, holder: ast.expr) -> list[Usage]:
         """The project's own modules that an expression may be."""
-        usage = self.usage(holder)
-        found = [module for dotted in usage.dotted(holder) for module in self.modules(usage, dotted)]
-        for value in usage.bindings(holder)[:3] if isinstance(holder, ast.Name) else [holder]:
-            if isinstance(value, ast.Name) and value is not holder:
-                found += [module for dotted in usage.dotted(value) for module in self.modules(usage, dotted)]
-            elif isinstance(value, ast.Call) and last_word(value.func) == "import_module" and value.args:
-                name = self.constant(value.args[0])
-                found += self.modules(usage, name) if isinstance(name, str) else self.usages
+        found = []
+        for value in [holder] if self.usage(holder).dotted(holder) else self.origins(holder, briefly=True):
+            usage = self.usage(value)
+            names = [value.dotted] if isinstance(value, Import) else usage.dotted(value)
+            if isinstance(value, ast.Call) and last_word(value.func) == "import_module" and value.args:
+                if not isinstance(name := self.constant(value.args[0]), str):
+                    return self.usages
+                names = [name]
+            found += [module for name in names for module in self.modules(usage, name)]
         return found
 
     def _item(self, read: ast.expr, holder: ast.expr, key: ast.expr) -> list[Any]:
@@ -313,7 +321,9 @@ def _may_equal(one: ast.expr | None, other: ast.expr | None) -> bool:
     return not (isinstance(one, ast.Constant) and isinstance(other, ast.Constant)) or one.value == other.value
 
 
-def _asks_for_a_key(parent: ast.AST, holder: ast.expr) -> bool:
+def _looks_at_keys(parent: ast.AST, holder: ast.expr) -> bool:
     if isinstance(parent, ast.Compare):
         return parent.comparators == [holder] and isinstance(parent.ops[0], ast.In | ast.NotIn)
-    return isinstance(parent, ast.Call) and last_word(parent.func) == "len"
+    if isinstance(parent, ast.Call):
+        return isinstance(parent.func, ast.Name) and parent.func.id in ("bool", "len", "list", "set", "sorted")
+    return isinstance(parent, ast.For | ast.comprehension | ast.If | ast.UnaryOp)

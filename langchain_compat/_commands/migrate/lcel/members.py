@@ -1,4 +1,4 @@
-"""What a project stores in attributes, and in the session of Streamlit or Chainlit."""
+"""What a project stores in attributes, in the session of Streamlit or Chainlit, and in a web app's state."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from langchain_compat._commands.migrate.lcel.kinds import is_legacy
 from langchain_compat._commands.migrate.usage import Binding, Function, Import, last_word
 
 if TYPE_CHECKING:
     from langchain_compat._commands.migrate.lcel.flow import Flow
 
 _SESSIONS = ("session_state", "user_session")
+_APP_STATES = {("app", "state"), ("app", "config"), ("current_app", "config")}  # Of FastAPI and Flask.
 # Who owns an attribute, where that is not one class.
 _SESSION, _ANYONE = "session", "anyone"
 
@@ -65,6 +67,30 @@ class Members:
         inherited = (name for it in classes for base in it.bases for name in self._flow.usage(it).names(base))
         return bool(self._reads[target.attr]) and not any(inherited)
 
+    def may_reach(self, read: ast.expr, target: ast.expr) -> bool:
+        """Whether one of the `computed` reads may find what was stored in a target."""
+        holder = read.args[0] if isinstance(read, ast.Call) and isinstance(read.func, ast.Name) else None
+        holder = holder or getattr(read, "func", read).value  # type: ignore[attr-defined]
+        reads_session = any(is_session(self._flow, it) for it in self._flow.origins(holder) if isinstance(it, ast.expr))
+        in_session = is_session(self._flow, getattr(target, "value", target))
+        if in_session or is_session(self._flow, holder):
+            return in_session and (reads_session or is_session(self._flow, holder))
+        return isinstance(target, ast.Attribute)
+
+    def is_on_a_class(self, value: ast.AST) -> bool:
+        """Whether a value is stored in a class itself, where a function would become a method."""
+        statement = self._flow.parents.get(value)
+        if not isinstance(statement, ast.Assign | ast.AnnAssign):
+            return False
+        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+        holders = (it.value for it in targets if isinstance(it, ast.Attribute))
+        return isinstance(self._flow.variables(value).scope(value), ast.ClassDef) or any(map(self.is_class, holders))
+
+    def is_class(self, node: ast.expr) -> bool:
+        if last_word(getattr(node, "func", node)) in ("cls", "__class__", "type"):
+            return True
+        return any(isinstance(it, ast.ClassDef) for it in self._flow.origins(node))
+
     def _index(self, node: ast.Attribute | ast.Subscript) -> None:
         word = node.attr if isinstance(node, ast.Attribute) else session_key(self._flow, node)
         if isinstance(node.ctx, ast.Store) and word:
@@ -100,6 +126,8 @@ class Members:
         for origin in self._flow.origins(holder, briefly=True):
             if isinstance(origin, Import) and origin.name is None:
                 owners.add(origin)  # A library's module, as in `itertools.chain`.
+            elif isinstance(origin, ast.Call) and any(map(is_legacy, self._flow.usage(origin).names(origin.func))):
+                owners.add(origin)  # The `.memory` of a chain is not that of any class in the project.
             elif not isinstance(origin, ast.Constant):
                 makers = self._flow.origins(origin.func, briefly=True) if isinstance(origin, ast.Call) else [origin]
                 owners.update(self._families.get(maker, _ANYONE) for maker in makers)
@@ -107,6 +135,8 @@ class Members:
 
 
 def is_session(flow: Flow, holder: ast.expr) -> bool:
+    if isinstance(holder, ast.Attribute) and (last_word(holder.value), holder.attr) in _APP_STATES:
+        return True
     values = flow.usage(holder).bindings(holder) if isinstance(holder, ast.Name) else []
     names = (it.name if isinstance(it, Import) else last_word(it) for it in (holder, *values[:3]))
     return any(name in _SESSIONS for name in names)

@@ -30,6 +30,8 @@ def load_chain(made: Construction) -> Plan:
         raise StaysError(made.call, f"{path.name}: {error}") from None
     if len(chain.output_keys) != 1 or _VERBOSE.search(path.read_bytes()) or any("<key>" in it for it in writer.remarks):
         raise StaysError(made.call, f"{path.name} has several outputs, is verbose or holds a key; see what export says")
+    if type(chain).__name__ != "LLMChain" and any(it.style == "apply" for it in made.callers):
+        raise StaysError(made.call, "`apply` is not rewritten for this chain; call it in a loop")
     for module, name in writer.imports:
         made.draft.imported(made.call, module, name)
     for remark in writer.remarks:
