@@ -11,6 +11,7 @@ import random
 import runpy
 import ssl
 import sys
+import types
 import urllib.request
 from pathlib import Path
 from textwrap import indent
@@ -59,7 +60,7 @@ def plain(value):
         return [(key, plain(item)) for key, item in value.items()]
     if isinstance(value, list):
         return [plain(item) for item in value]
-    return getattr(value, "content", None) or getattr(value, "page_content", None) or value
+    return getattr(value, "content", getattr(value, "page_content", value))
 
 
 """
@@ -186,10 +187,13 @@ def call(rng, chain, holder, turn, awaited, can_invoke):
     return rng.choice(styles)
 
 
-def program(seed, release):
+MAKERS = [llm_chain, llm_chain, conversation, sequence, over_documents, retrieval, chat_retrieval]
+
+
+def program(seed, release, makers=MAKERS, header=HEADER):
     """Return the files of a program that starts in `app.py`."""
     rng = random.Random(seed)
-    maker = rng.choice([llm_chain, llm_chain, conversation, sequence, over_documents, retrieval, chat_retrieval])
+    maker = rng.choice(makers)
     awaited = rng.random() < 0.2 and maker not in (sequence, over_documents)
     chain = maker(rng, ", verbose=True" * (rng.random() < 0.3 and not awaited))
     setup = "\n".join([f"llm = {rng.choice(MODELS)}", *chain.setup]) + "\n"
@@ -219,9 +223,9 @@ def program(seed, release):
     if awaited:
         body = f"async def main():\n{indent(body, '    ')}\n\nasyncio.run(main())\n"
     if not parts:
-        return {"app.py": HEADER + app + body}
+        return {"app.py": header + app + body}
     names = ", ".join(["DOCS", "plain", *(name for name in ("Desk", "build") if f"{name}(" in app)])
-    return {"parts.py": HEADER + parts, "app.py": f"import asyncio\n\nfrom parts import {names}\n\n{app}{body}"}
+    return {"parts.py": header + parts, "app.py": f"import asyncio\n\nfrom parts import {names}\n\n{app}{body}"}
 
 
 AGENT_HEADER = '''\
@@ -403,11 +407,12 @@ def other_programs(release):
     return programs | {f"agent{seed}": agent_program(seed, release) for seed in range(count)}
 
 
-def run_all(folder, modules):
+def run_all(folder):
     """A request for a model of the program's name marks where its requests begin."""
-    for module, name in zip(modules, ("ChatOpenAI", "OpenAI")):  # noqa: B905 - old Pythons run this too.
-        # Counting real tokens would fetch a vocabulary.
-        getattr(__import__(module, fromlist=[name]), name).get_num_tokens = lambda self, text: len(text.split())
+    # Counting real tokens would fetch a vocabulary.
+    words = types.SimpleNamespace(encode=lambda text, **_: text.split())
+    tiktoken = __import__("tiktoken")
+    tiktoken.encoding_for_model = tiktoken.get_encoding = lambda name: words
     ssl.SSLContext.load_verify_locations = lambda *args, **kwargs: None  # It takes most of the time, and all is HTTP.
     printed = {}
     for home in sorted(Path(folder).iterdir()):
@@ -425,4 +430,4 @@ def run_all(folder, modules):
 
 
 if __name__ == "__main__":
-    run_all(sys.argv[1], sys.argv[2:])
+    run_all(sys.argv[1])

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from langchain_compat._commands.export.code import Code, Dotted, call_of, dict_of, literal, piped
+from langchain_compat._commands.export.helpers import GROUP_DOCS, MERGE_METADATA, MOST_COLLAPSE_ROUNDS
 from langchain_compat._commands.export.models import model_by_name
 from langchain_compat._commands.export.parts import write_bound, write_step, write_template
 from langchain_compat._commands.export.writer import SourceWriter
@@ -51,25 +52,14 @@ _REDUCE = '''
             return $model.get_num_tokens($prompt.format(**{**inputs, $variable: text})) <= $limit
 
         def collapse(docs):
-            metadata = {}
-            for doc in docs:
-                for key, value in doc.metadata.items():
-                    metadata[key] = f"{metadata[key]}, {value}" if key in metadata else str(value)
-            return Document($collapse.invoke({**inputs, $collapse_documents: docs}), metadata=metadata)
+            text = $collapse.invoke({**inputs, $collapse_documents: docs})
+            return Document(text, metadata=$merge(docs))
 
         docs = inputs[$documents]
         for _ in range($rounds):
             if fits(docs):
                 break
-            groups = [[]]
-            for doc in docs:
-                if fits([*groups[-1], doc]):
-                    groups[-1].append(doc)
-                elif groups[-1]:
-                    groups.append([doc])
-                else:
-                    raise ValueError("A single document is longer than $limit tokens.")
-            docs = [collapse(group) for group in groups]
+            docs = [collapse(group) for group in $group(docs, fits)]
         if not fits(docs):
             raise ValueError("The documents do not shrink to $limit tokens.")
         return $combine.invoke({**inputs, $final_documents: docs})
@@ -86,7 +76,6 @@ _NAME_INPUT = """
     def $name(given):
         return given if isinstance(given, dict) else {$key: given}
 """
-_MOST_COLLAPSE_ROUNDS = 20
 
 
 def write_chain(writer: SourceWriter, chain: Any, *place: object) -> Code:
@@ -243,7 +232,9 @@ def _reduce(writer: SourceWriter, chain: Any) -> Code:
         prompt=write_step(writer, final.llm_chain.prompt),
         model=model_by_name(writer, model) if isinstance(model, OpenAIAccess) else writer.write(model),
         limit=literal(chain.token_max),
-        rounds=literal(chain.collapse_max_retries or _MOST_COLLAPSE_ROUNDS),
+        rounds=literal(chain.collapse_max_retries or MOST_COLLAPSE_ROUNDS),
+        group=writer.function("group_docs", GROUP_DOCS),
+        merge=writer.function("merge_metadata", MERGE_METADATA),
         collapse=collapse,
         combine=combine,
     )

@@ -37,6 +37,7 @@ _MODULES = {
         "langchain_core.output_parsers": "StrOutputParser",
         "langchain_core.output_parsers.openai_functions": "JsonKeyOutputFunctionsParser JsonOutputFunctionsParser"
         " PydanticAttrOutputFunctionsParser PydanticOutputFunctionsParser",
+        "langchain_core.output_parsers.openai_tools": "PydanticToolsParser",
         "langchain_core.prompts": "ChatPromptTemplate PromptTemplate format_document",
         "langchain_core.runnables": "Runnable RunnableBranch RunnableLambda RunnablePassthrough",
         "langchain_core.tools": "StructuredTool",
@@ -80,6 +81,8 @@ class Construction:
         match self.flow.parents[self.call]:
             case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target):
                 return last_word(target).lstrip("_") or otherwise
+            case ast.keyword(arg=str(name)) if name.endswith("_chain"):
+                return name
         return otherwise
 
     def arguments(self, positional: str = "") -> Options:
@@ -109,7 +112,7 @@ class Construction:
         """Put a pipe in place of the call. Inside a larger expression, it reads better with a name."""
         if not isinstance(self.flow.parents[self.call], ast.stmt):
             with contextlib.suppress(StaysError):
-                pipe = self.bind(wish, pipe)
+                pipe = self.bind(self.name(wish), pipe)
         self.draft.replace(self.call, pipe)
 
     def keep(self, node: ast.expr, wish: str) -> str:
@@ -119,6 +122,11 @@ class Construction:
         if isinstance(node, ast.Name) and not self.flow.variables(node).may_change(node):
             self.draft.names.add(node.id)
             return node.id
+        # A chain that is made in this very call has just been given a name.
+        inside = (it for it in self.parts.get(node, ()) if it.call is node and "Memory" not in it.kind)
+        if (name := next((it.draft.replacements.get(node, "") for it in inside), "")).isidentifier():
+            self.draft.names.add(name)
+            return name
         return self.bind(wish, self.quote(node))
 
     def part(self, node: ast.expr, kind: type[Part], agree: Callable[[Part], object] = lambda part: part) -> Part:

@@ -28,6 +28,8 @@ class CellEdits:
         self._replacements: dict[ast.AST, str] = {}
         self._inside: dict[ast.AST, list[Any]] = defaultdict(list)
         self._comments: dict[ast.stmt, list[str]] = defaultdict(list)
+        self._spaced: set[int] = set()
+        """The last lines of statements that became functions, and have their blank lines below them."""
 
     def replace(self, node: ast.AST, text: str) -> None:
         if node not in self._replacements:
@@ -108,6 +110,7 @@ class CellEdits:
             following = [self._line(last + number) for number in range(1, gap + 1)]
             blank = len(list(itertools.takewhile(lambda it: not it.strip(), following)))
             end, text = cell.offset(last + 1), text + cell.newline * (gap - blank) * is_function(own[-1])
+            self._spaced.update([last] * is_function(own[-1]))
         elif is_function(own[-1]):
             text += cell.newline * gap
         yield Edit(cell, cell.offset(line), end, text)
@@ -119,7 +122,7 @@ class CellEdits:
         elif line and is_function(texts[0]):
             earlier = [self._line(number) for number in range(line - 1, max(line - 1 - gap, 0), -1)]
             blank = len(list(itertools.takewhile(lambda it: not it.strip(), earlier)))
-            opens = blank == len(earlier) or earlier[0].rstrip().endswith(":")
+            opens = blank == len(earlier) or earlier[0].rstrip().endswith(":") or line - 1 - blank in self._spaced
             pieces.append("" if opens else newline * (gap - blank))
         for previous, text in itertools.pairwise(["#", *texts]):
             ends_group = not _is_import(text) or previous[:14] != "from langchain" == text[:14]

@@ -8,10 +8,14 @@ from typing import Any, NamedTuple
 
 from langchain_compat import _seam
 from langchain_compat._commands.export.code import Code, Quoted, call_of, list_of, literal
+from langchain_compat._commands.migrate.imported import named_by
 from langchain_compat._commands.migrate.lcel.construction import Construction
+from langchain_compat._commands.migrate.lcel.editing import Draft
 from langchain_compat._commands.migrate.lcel.flow import Flow
+from langchain_compat._commands.migrate.names import is_langchain
 from langchain_compat._commands.migrate.roles import Role, Roles
-from langchain_compat._commands.migrate.usage import keywords_of, last_word
+from langchain_compat._commands.migrate.usage import Import, keywords_of, last_word
+from langchain_compat.hook.locate import Kind
 
 _ROLES = {
     "SystemMessagePromptTemplate": "system",
@@ -59,15 +63,15 @@ def users_model(made: Construction, node: ast.expr, *, once: bool = False) -> Mo
 
 
 def default_prompt(made: Construction, wish: str, key: str, model: Model | None = None) -> Prompt:
-    """`key` is a constant below `langchain.chains`. Some choose between two prompts by the kind of model."""
-    data = _seam.default_data(f"langchain.chains.{key}")
+    """`key` is a constant, by default below `langchain.chains`. Some choose a prompt by the kind of model."""
+    data = _seam.default_data(key if key.startswith("langchain.") else f"langchain.chains.{key}")
     if isinstance(data, str) or data["name"] != "ConditionalPromptSelector":
-        return _constant(made, wish, data)
+        return constant_prompt(made, wish, data)
     assert model
     text, chat = data["kwargs"]["dict"]["default_prompt"], data["kwargs"]["dict"]["conditionals"][0]["tuple"][1]
     if model.is_chat is not None:
-        return _constant(made, wish, chat if model.is_chat else text)
-    for_chat, for_text = _constant(made, f"CHAT_{wish}", chat), _constant(made, wish, text)
+        return constant_prompt(made, wish, chat if model.is_chat else text)
+    for_chat, for_text = constant_prompt(made, f"CHAT_{wish}", chat), constant_prompt(made, wish, text)
     choice = f"{for_chat.code} if isinstance({model.code}, {made.imported('BaseChatModel')}) else {for_text.code}"
     return for_text._replace(code=made.bind(wish.lower(), choice))
 
@@ -76,16 +80,42 @@ def fields_of(template: str) -> list[str]:
     return [name for _, name, _, _ in string.Formatter().parse(template) if name is not None]
 
 
-def _constant(made: Construction, wish: str, data: Any) -> Prompt:
-    if isinstance(data, dict) and data["name"].startswith("Chat"):
-        messages = [it.get("tuple") or (_ROLES[it["name"].partition(".")[0]], *it["args"]) for it in data["args"][0]]
-        pairs = list_of(list_of([literal(role), Quoted(text)], "()") for role, text in messages)
-        code: Code = call_of(f"{made.imported('ChatPromptTemplate')}.from_messages", pairs)
-    else:
-        text = data if isinstance(data, str) else (data["args"] or [data["kwargs"]["dict"]["template"]])[0]
-        messages, code = [("", text)], call_of(f"{made.imported('PromptTemplate')}.from_template", Quoted(text))
-    variables = dict.fromkeys(name for _, text in messages for name in fields_of(text))
-    return Prompt(made.draft.constant(made.call, wish, code), tuple(variables))
+def default_template(made: Construction, wish: str, key: str) -> str:
+    """The name of a constant for a default that is a plain text."""
+    return made.draft.constant(made.call, wish, Quoted(_seam.default_text(key)))
+
+
+def constant_prompt(made: Construction, wish: str, data: Any) -> Prompt:
+    data = {"name": "PromptTemplate", "args": [data]} if isinstance(data, str) else data
+    variables = dict.fromkeys(name for _, text in _messages(data) for name in fields_of(text))
+    return Prompt(made.draft.constant(made.call, wish, prompt_code(made.draft, made.call, data)), tuple(variables))
+
+
+def imported_default(imported: Import) -> Any:
+    """The data of the default that an import names, if that is a text or a prompt with nothing but a template."""
+    if not is_langchain(imported.module) or (name := named_by(imported)).kind is not Kind.PROMPT:
+        return None
+    match data := _seam.default_data(name.location.key):
+        case {"name": "PromptTemplate" | "PromptTemplate.from_template", "kwargs": {"dict": dict(given)}}:
+            return data if given.keys() <= {"template", "input_variables"} else None
+    return data if isinstance(data, str) else None
+
+
+def prompt_code(draft: Draft, near: ast.AST, data: Any) -> Code:
+    if isinstance(data, str):
+        return Quoted(data)
+    kind, messages = data["name"].partition(".")[0], _messages(data)
+    draft.imported(near, "langchain_core.prompts", kind)
+    if kind == "PromptTemplate":
+        return call_of(f"{kind}.from_template", Quoted(messages[0][1]))
+    pairs = (list_of([literal(role), Quoted(text)], "()") for role, text in messages)
+    return call_of(f"{kind}.from_messages", list_of(pairs))
+
+
+def _messages(data: Any) -> list[tuple[str, str]]:
+    if data["name"].startswith("Chat"):
+        return [it.get("tuple") or (_ROLES[it["name"].partition(".")[0]], *it["args"]) for it in data["args"][0]]
+    return [("", (data["args"] or [data["kwargs"]["dict"]["template"]])[0])]
 
 
 def messages_of(flow: Flow, node: ast.expr) -> list[ast.expr] | None:
@@ -111,6 +141,8 @@ def _variables_of(flow: Flow, node: Any, partials: list[str]) -> list[str]:
     match node:
         case ast.Constant(value=str(text)):
             return fields_of(text)
+        case Import() if (data := imported_default(node)) is not None:
+            return fields_of(data if isinstance(data, str) else _messages(data)[0][1])
         case ast.JoinedStr() if all(isinstance(it, ast.Constant) for it in node.values):
             return fields_of("".join(it.value for it in node.values))  # type: ignore[attr-defined]
         case ast.BinOp(op=ast.Add()):

@@ -12,6 +12,7 @@ from langchain_compat._commands.migrate.findings import Finding, Level, Place
 from langchain_compat._commands.migrate.lcel.callers import read_caller
 from langchain_compat._commands.migrate.lcel.calling import reshape
 from langchain_compat._commands.migrate.lcel.construction import Construction
+from langchain_compat._commands.migrate.lcel.defaults import written_out
 from langchain_compat._commands.migrate.lcel.editing import Editor, StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.lcel.hazards import Hazards
@@ -39,13 +40,14 @@ class Rewriting:
             self._attempt(made)
         self._check_together(set(others))
         self._spread_failures()
+        self._defaults = [draft for usage in usages for draft in written_out(self.editor, usage)]
 
     @property
     def rewritten(self) -> list[Construction]:
         return [made for made in self._made.values() if not made.stays]
 
     def edits(self) -> dict[Usage, list[Edit]]:
-        return self.editor.edits([made.draft for made in self.rewritten])
+        return self.editor.edits([*self._defaults, *(made.draft for made in self.rewritten)])
 
     def findings(self) -> Iterator[tuple[Finding, Place | None]]:
         """Each with the place of its cause, if that is elsewhere."""

@@ -12,10 +12,17 @@ from langchain_compat._commands.migrate.lcel.rewrites import (
     documents,
     functions,
     llm,
+    loaders,
+    long_text,
+    map_reduce,
     memory,
     retrieval,
+    routers,
     saved,
     sequential,
+    shared_memory,
+    structured,
+    summaries,
 )
 
 REWRITES: dict[str, Callable[[Construction], object]] = {
@@ -27,10 +34,20 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "TransformChain": sequential.transform,
     "ConversationBufferMemory": memory.buffer,
     "ConversationBufferWindowMemory": memory.buffer,
-    "load_qa_chain": documents.loader,
-    "load_qa_with_sources_chain": documents.loader,
-    "load_summarize_chain": documents.loader,
+    "ConversationSummaryMemory": summaries.shortened,
+    "ConversationSummaryBufferMemory": summaries.shortened,
+    "ConversationTokenBufferMemory": summaries.shortened,
+    "ReadOnlySharedMemory": shared_memory.read_only,
+    "CombinedMemory": shared_memory.combined,
+    "load_qa_chain": loaders.loader,
+    "load_qa_with_sources_chain": loaders.loader,
+    "load_summarize_chain": loaders.loader,
     "StuffDocumentsChain": documents.stuff_class,
+    "RefineDocumentsChain": documents.refine_class,
+    "MapReduceDocumentsChain": map_reduce.map_reduce_class,
+    "ReduceDocumentsChain": map_reduce.reduce_class,
+    "AnalyzeDocumentChain": long_text.analyze_document,
+    "QAGenerationChain.from_llm": long_text.qa_generation,
     "RetrievalQA": retrieval.retrieval_qa,
     "RetrievalQA.from_chain_type": retrieval.retrieval_qa,
     "RetrievalQA.from_llm": retrieval.retrieval_qa,
@@ -43,6 +60,20 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "VectorDBQAWithSourcesChain.from_llm": retrieval.with_sources,
     "ConversationalRetrievalChain": conversational.conversational,
     "ConversationalRetrievalChain.from_llm": conversational.conversational,
+    "ChatVectorDBChain": conversational.conversational,
+    "ChatVectorDBChain.from_llm": conversational.conversational,
+    "LLMRouterChain.from_llm": routers.router,
+    "MultiPromptChain": routers.multi_prompt,
+    "MultiRouteChain": routers.multi_prompt,
+    "MultiPromptChain.from_prompts": routers.from_prompts,
+    "create_extraction_chain": structured.extraction,
+    "create_extraction_chain_pydantic": structured.extraction,
+    "create_tagging_chain": structured.extraction,
+    "create_tagging_chain_pydantic": structured.extraction,
+    "create_structured_output_chain": structured.structured_output,
+    "create_structured_output_runnable": structured.structured_output,
+    "create_openai_fn_chain": structured.function_call,
+    "create_openai_fn_runnable": structured.function_call,
     "create_stuff_documents_chain": builders.stuff_documents,
     "create_retrieval_chain": builders.retrieval,
     "create_history_aware_retriever": builders.history_aware,
@@ -58,15 +89,13 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
 }
 # What the other `create_*` functions made was a pipe or an agent, whose callers stay as they are.
 CREATE_AN_LLM_CHAIN = {
-    f"create_{name}"
-    for name in "extraction_chain extraction_chain_pydantic tagging_chain tagging_chain_pydantic".split()
-    + "structured_output_chain openai_fn_chain".split()
+    kind for kind, rewrite in REWRITES.items() if rewrite.__module__ == structured.__name__ and "_chain" in kind
 }
 
 
 def reason_to_stay(kind: str) -> str:
     if "agent" in kind.lower():
         return agents.OTHER_REQUESTS
-    if "Memory" in kind:
-        return "only buffer and window memories are rewritten"
+    if kind.startswith(("LLMMathChain", "APIChain", "LLMRequestsChain")):
+        return "it checks what the model wrote before it acts on that, and short code would not"
     return "there is no rewrite for it"

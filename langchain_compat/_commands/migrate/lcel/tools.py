@@ -49,18 +49,18 @@ def _has_schema(flow: Flow, tool: Any) -> bool | None:
     if not isinstance(tool, ast.Call) or "**" in (given := keywords_of(tool)):
         return None
     if _kind(flow, tool.func) in ("Tool", "Tool.from_function"):
-        return "args_schema" in given and (_is_plain_model(flow, given["args_schema"].value) or None)
+        return "args_schema" in given and (is_plain_model(flow, given["args_schema"].value) or None)
     if _kind(flow, tool.func) == "StructuredTool.from_function":
         function = given["func"].value if "func" in given else next(iter(tool.args), tool)
         return _is_plain_structured(flow, flow.origins(function), given) or None
     fields = _fields(flow, tool.func, "BaseTool") or {}
     schema = fields["args_schema"].value if "args_schema" in fields and "args_schema" not in given else None
-    return (schema and _is_plain_model(flow, schema)) or None
+    return (schema and is_plain_model(flow, schema)) or None
 
 
 def _is_plain_structured(flow: Flow, functions: list[Any], given: dict[str, ast.keyword]) -> bool:
     if "args_schema" in given:
-        return not written_before("schemas_without_titles") and _is_plain_model(flow, given["args_schema"].value)
+        return not written_before("schemas_without_titles") and is_plain_model(flow, given["args_schema"].value)
     return given.keys().isdisjoint(["infer_schema", "**"]) and all(
         isinstance(it, Function)
         and not (it.args.vararg or it.args.kwarg or it.args.kwonlyargs)
@@ -70,7 +70,7 @@ def _is_plain_structured(flow: Flow, functions: list[Any], given: dict[str, ast.
     )
 
 
-def _is_plain_model(flow: Flow, node: ast.expr) -> bool:
+def is_plain_model(flow: Flow, node: ast.expr) -> bool:
     fields = _fields(flow, node, "BaseModel")
     if fields is None or _LOST in fields or not all(isinstance(it, ast.AnnAssign) for it in fields.values()):
         return False

@@ -7,10 +7,10 @@ from langchain_compat._commands.migrate.lcel.construction import Construction, O
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values, require, stepwise
 from langchain_compat._commands.migrate.lcel.prompts import Model, default_prompt, users_model, users_prompt
-from langchain_compat._commands.migrate.lcel.rewrites.documents import DOCUMENTS, QA, over_documents
+from langchain_compat._commands.migrate.lcel.rewrites.documents import DOCUMENTS, given_chain
 from langchain_compat._commands.migrate.lcel.rewrites.llm import asking
-from langchain_compat._commands.migrate.lcel.rewrites.memory import with_memory
-from langchain_compat._commands.migrate.lcel.rewrites.retrieval import answering, given_chain, searching
+from langchain_compat._commands.migrate.lcel.rewrites.loaders import QA, over_documents
+from langchain_compat._commands.migrate.lcel.rewrites.retrieval import answering, searching
 from langchain_compat._commands.migrate.lcel.rewrites.sequential import finished
 from langchain_compat._seam import written_before
 
@@ -35,7 +35,11 @@ _WITHIN_LIMIT = '''
 
 
 def conversational(made: Construction) -> Plan:
-    options = made.arguments("llm retriever condense_question_prompt chain_type verbose")
+    options = made.arguments(
+        "llm vectorstore condense_question_prompt chain_type"
+        if "VectorDB" in made.kind
+        else "llm retriever condense_question_prompt chain_type verbose"
+    )
     counter = limit = None
     if "." in made.kind:
         model, kind = users_model(made, options.need("llm")), options.fixed("chain_type", "stuff")
@@ -75,12 +79,13 @@ def conversational(made: Construction) -> Plan:
         return {key: {"source_documents": docs, "generated_question": query}.get(key, text) for key in outputs}
 
     inputs = dict.fromkeys(["question", "chat_history", *(key for key in combine.inputs if key != DOCUMENTS)])
-    plan = Plan(tuple(inputs), tuple(outputs), steps=steps, is_open=combine.is_open, reserved=combine.reserved)
-    return with_memory(made, options, plan) if "." in made.kind else finished(made, options, plan)
+    reserved = (*combine.reserved, *["vectordbkwargs"] * ("VectorDB" in made.kind))
+    plan = Plan(tuple(inputs), tuple(outputs), steps=steps, is_open=combine.is_open, reserved=reserved)
+    return finished(made, options, plan)
 
 
 def _from_llm(made: Construction, options: Options, model: Model, kind: str) -> tuple[Plan, Plan]:
-    verbose = bool(options.fixed("verbose"))
+    verbose = "VectorDB" not in made.kind and bool(options.fixed("verbose"))
     if node := options.get("condense_question_prompt"):
         prompt = users_prompt(made, node)
     else:

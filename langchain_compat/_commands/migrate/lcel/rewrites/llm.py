@@ -57,7 +57,7 @@ def asking(
     made: Construction, prompt: Prompt, model: Model, *, verbose: bool = False, wish: str = "answer_chain"
 ) -> Plan:
     """The `LLMChain` inside a larger chain."""
-    plan = _plan(prompt, "text", piped(prompt.code, *shown(made, verbose), model.code, text_parser(made, model)))
+    plan = pipe_plan(prompt, "text", piped(prompt.code, *shown(made, verbose), model.code, text_parser(made, model)))
     return announcing(made, plan, "LLMChain", wish) if verbose else plan
 
 
@@ -84,7 +84,7 @@ def _chain(made: Construction, options: Options, prompt: Prompt, key: str) -> Pl
     parser = options.get("output_parser")
     last = text_parser(made, model) if parser is None else made.quote(parser, operand=True)
     first = piped(prompt.code, *shown(made, verbose))
-    plan = _plan(prompt, key, piped(first, bound, last))
+    plan = pipe_plan(prompt, key, piped(first, bound, last))
     if _is_given_stop(made):
         if settings or parser or "stop" in (prompt.variables or ()):
             raise StaysError(
@@ -100,7 +100,7 @@ def _chain(made: Construction, options: Options, prompt: Prompt, key: str) -> Pl
     return announcing(made, plan, made.kind.partition(".")[0], "reply_chain") if verbose else plan
 
 
-def _plan(prompt: Prompt, key: str, pipe: Code) -> Plan:
+def pipe_plan(prompt: Prompt, key: str, pipe: Code) -> Plan:
     inputs, reserved = prompt.variables or (), ("stop", *prompt.partials)
     return Plan(inputs, (key,), pipe, is_open=prompt.variables is None, takes_bare=True, reserved=reserved)
 

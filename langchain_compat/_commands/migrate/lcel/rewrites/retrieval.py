@@ -3,23 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from langchain_compat._commands.export.code import Code, call_of, literal
 from langchain_compat._commands.migrate.lcel.callers import is_pure
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
-from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Shape, Values, require
+from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values, require
 from langchain_compat._commands.migrate.lcel.prompts import default_prompt, users_model, users_prompt
-from langchain_compat._commands.migrate.lcel.rewrites.documents import (
-    DOCUMENTS,
-    QA,
-    SOURCES,
-    joiner,
-    over_documents,
-    stuffing,
-)
+from langchain_compat._commands.migrate.lcel.rewrites.documents import DOCUMENTS, given_chain, joiner, stuffing
 from langchain_compat._commands.migrate.lcel.rewrites.llm import asking
+from langchain_compat._commands.migrate.lcel.rewrites.loaders import QA, SOURCES, over_documents
 from langchain_compat._commands.migrate.lcel.rewrites.sequential import finished
 from langchain_compat._seam import written_before
 
@@ -88,7 +81,8 @@ def searching(made: Construction, options: Options) -> Callable[[Body, Code], Co
     if "VectorDB" not in made.kind:
         retriever = made.pieces["retriever"] = made.keep(options.need("retriever"), "retriever")
         return lambda body, question: body.invoke(retriever, question)
-    store, count = made.keep(options.need("vectorstore"), "vectorstore"), literal(options.fixed("k", 4))
+    store = made.keep(options.need("vectorstore"), "vectorstore")
+    count = literal(options.fixed("top_k_docs_for_context" if "Chat" in made.kind else "k", 4))
     return lambda body, question: call_of(f"{store}.similarity_search", question, k=count)
 
 
@@ -102,13 +96,6 @@ def answering(made: Construction, combine: Plan) -> Callable[[Body, Values], Cod
         return combine.steps(body, combine.select(values))[combine.outputs[0]]
 
     return answer
-
-
-def given_chain(made: Construction, options: Options, name: str) -> Plan:
-    """An argument that is a chain, as a plan that calls it."""
-    node = options.need(name)
-    part = made.part(node, Shape, Shape.facts)
-    return replace(part.plan, pipe=None, steps=part.as_steps(made.keep(node, name)))
 
 
 def _sources(made: Construction, options: Options) -> list[str]:

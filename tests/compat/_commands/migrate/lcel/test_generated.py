@@ -3,11 +3,13 @@
 import ast
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import old_kinds
 import old_programs
 import pytest
 from processes import output_of, write
@@ -26,7 +28,7 @@ def sources(folder):
 
 
 def migrated(folder, release):
-    """Say whether all of a program was rewritten. If not, nothing but its imports and its model may have changed."""
+    """Say whether all of a program was rewritten. If not, only its imports, prompts and model may have changed."""
     command = ["migrate", "--to", "lcel", "--write", "--release", release, str(folder)]
     command += ["--model", "gpt-3.5-turbo=gpt-4o"] * (folder.name == "renamed")
     before, code, after = sources(folder), main(command), sources(folder)
@@ -41,17 +43,17 @@ def statements(text):
     lines = (
         line
         for it in ast.parse(text).body
-        if not isinstance(it, ast.ImportFrom)
+        if not isinstance(it, ast.ImportFrom) and not re.match(r"\w+_(PROMPT|TEMPLATE) = ", ast.unparse(it))
         for line in ast.unparse(it).splitlines()
     )
     return [line for line in lines if "OpenAI(" not in line]
 
 
-def run_all(release, folder, *modules):
+def run_all(release, folder):
     """Return, for each program, what it printed and what it sent."""
     python = output_of(f"import releases; print(releases.python_of({release!r}))", cwd=SCRIPTS)
-    with StandIn(old_programs.REPLIES) as server:
-        command = [python, "-W", "ignore", old_programs.__file__, folder, *modules]
+    with StandIn([*old_programs.REPLIES, *old_kinds.REPLIES]) as server:
+        command = [python, "-W", "ignore", old_programs.__file__, folder]
         done = subprocess.run(command, env=os.environ | server.environment(), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     results = {name: (printed, []) for name, printed in json.loads(done.stdout).items()}
@@ -71,21 +73,25 @@ def test_a_rewrite_sends_and_prints_what_the_real_release_did(tmp_path, release,
     old, new = tmp_path / "old", tmp_path / "new"
     for seed in range(first, first + COUNT):
         write(old / str(seed), old_programs.program(seed, release))
-    others = old_programs.other_programs(release)
+    kinds = range(first, first + COUNT * len(old_kinds.MAKERS) // 15)
+    for seed in kinds:
+        write(old / f"kind{seed}", old_kinds.kind_program(seed, release))
+    others = old_programs.other_programs(release) | old_kinds.fixed_programs(release)
     for name, files in others.items():
         write(old / name, files)
     shutil.copytree(old, new)
     for folder in list(new.iterdir()):
         if not migrated(folder, release):
             shutil.rmtree(folder)
-    before = run_all(release, old, "langchain.chat_models", "langchain.llms")
-    after = run_all("1.x", new, "langchain_openai", "langchain_openai")
+    before = run_all(release, old)
+    after = run_all("1.x", new)
     printed, sent = before["renamed"]
     before["renamed"] = printed, [request.replace("gpt-3.5-turbo", "gpt-4o") for request in sent]
     working = [name for name in after if "FAILED" not in before[name][0]]
     (tmp_path / "results.json").write_text(json.dumps({"before": before, "after": after}, indent=1))
     assert others.keys() <= set(working)
-    assert len(working) - len(others) >= COUNT * 0.6
+    assert sum(name.isdigit() for name in working) >= COUNT * 0.6
+    assert sum(name.startswith("kind") for name in working) >= len(kinds) * 0.6
     differing = [name for name in working if before[name] != after[name]]
     assert differing == [], f"see {tmp_path}"
 

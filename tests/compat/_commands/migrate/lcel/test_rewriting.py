@@ -27,30 +27,6 @@ CHAIN = "chain = LLMChain(llm=llm, prompt=prompt)\n"
 PIPE = "chain = prompt | llm | StrOutputParser()\n"
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def migrate(capsys):
-    """Migrate a program, see that a second pass changes nothing, and return what follows its prompt."""
-
-    def run(source, *options, code=0, **others):
-        write(
-            Path(), {"app.py": IMPORTS + textwrap.dedent(source), **{f"{name}.py": it for name, it in others.items()}}
-        )
-        exit_code = main(["migrate", "--to", "lcel", "--write", *(options or ["."])])
-        run.said, run.whole = capsys.readouterr().out, Path("app.py").read_text()
-        assert exit_code == code, run.said
-        main(["migrate", "--to", "lcel", *(options or ["."])])
-        assert "Nothing to rewrite" in capsys.readouterr().out
-        return run.whole.partition('{thing}.")\n')[2]
-
-    return run
-
-
 @pytest.mark.parametrize(
     ("old", "new"),
     [
