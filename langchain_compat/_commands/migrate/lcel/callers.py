@@ -16,9 +16,14 @@ _METHODS |= {f"a{name}": kind for name, kind in _METHODS.items()} | {"acall": "c
 _CONFIG = ("callbacks", "tags", "metadata")
 _LIKELY_A_DICT = re.compile(r"(.*_)?(inputs|payload|data|params|k?w?args|body|request|row|example|item|record|dict)")
 _LIKELY_LONE = re.compile(
-    r"(.*_)?(query|question|prompt|text|message|content|line|docs|documents|chunks|str|strip|run|predict)|(user_|text_|chat_)input"
+    r"(.*_)?(query|question|q|prompt|instruction|topic|sentence|text|message|msg|content|line|docs|documents|chunks"
+    r"|pages|str|strip|lower|format|join|read|run|predict)|(user_|text_|chat_)input|text_area|load_and_split"
 )
 _MAKES_A_DICT = re.compile(r"(.*[._])?(dict|json|loads|json.load|safe_load|model_dump|copy)")
+
+
+# These run a function in another thread: `make_async(f)(x)`, and `to_thread(f, x)`.
+_WRAPPERS, _RUNNERS = ("make_async", "sync_to_async"), ("to_thread", "run_in_threadpool")
 
 
 @dataclass(eq=False)
@@ -27,6 +32,8 @@ class Caller:
     receiver: ast.expr
     style: str
     is_async: bool
+    thread: ast.Call | None = None
+    """The call to which the method is handed, to be run in another thread."""
     given: dict[str, ast.expr] = field(default_factory=dict)
     whole: ast.expr | None = None
     """The one argument, if that is how it is called: a dict, or the only input."""
@@ -35,6 +42,10 @@ class Caller:
     only_outputs: bool = False
     reads: list[ast.Subscript] | None = None
     """Where the resulting dict is read by a fixed key. None if anything else is done with it."""
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.is_async or self.thread is not None
 
     @property
     def keys_read(self) -> list[str]:
@@ -49,15 +60,21 @@ class Caller:
 def read_caller(flow: Flow, receiver: ast.expr) -> Caller | None:
     parent = flow.parents[receiver]
     method = parent.attr if isinstance(parent, ast.Attribute) else "__call__"
-    call = flow.call_of(parent if isinstance(parent, ast.Attribute) else receiver)
+    callee = parent if isinstance(parent, ast.Attribute) else receiver
+    call, thread = flow.call_of(callee), None
+    match flow.parents[callee]:
+        case ast.Call(args=[first], keywords=[]) as outer if first is callee and last_word(outer.func) in _WRAPPERS:
+            call, thread = flow.call_of(outer), outer
+        case ast.Call(args=[first, *_]) as outer if first is callee and last_word(outer.func) in _RUNNERS:
+            call = thread = outer
     if call is None or method not in _METHODS:
         return None
-    caller = Caller(call, receiver, _METHODS[method], method.startswith("a") and method != "apply")
-    if caller.is_async and not isinstance(flow.parents[call], ast.Await):
+    caller = Caller(call, receiver, _METHODS[method], method.startswith("a") and method != "apply", thread)
+    if caller.is_awaited and not isinstance(flow.parents[call], ast.Await):
         caller.style += " later"
     _read_arguments(flow, caller, method.removeprefix("a") == "predict")
-    if not caller.style.startswith(("run", "apply")):
-        caller.reads = _reads(flow, flow.parents[call] if caller.is_async else call)
+    if caller.style in ("call", "invoke"):
+        caller.reads = _reads(flow, flow.parents[call] if caller.is_awaited else call)
     return caller
 
 
@@ -65,25 +82,41 @@ def is_lone(flow: Flow, caller: Caller) -> bool:
     """Whether the one argument is an input, and no dict of them. Only `run` gets the benefit of the doubt."""
     if caller.whole is None or _may_be_a_dict(flow, caller.whole):
         return False
-    return (
-        caller.style.startswith("run") or _is_no_dict(caller.whole) or all(map(_is_no_dict, flow.origins(caller.whole)))
-    )
+    if caller.style.startswith("run") or _is_no_dict(flow, caller.whole):
+        return True
+    return all(_is_no_dict(flow, it) for it in flow.origins(caller.whole))
 
 
-def _is_no_dict(node: ast.AST) -> bool:
+def _is_no_dict(flow: Flow, node: ast.AST) -> bool:
     if annotation := getattr(node, "annotation", None):
         return ast.unparse(annotation).lower().startswith(("str", "list"))
-    if isinstance(node, ast.Call) and last_word(node.func) == "input":
-        return True
+    match node:
+        case ast.Subscript(slice=ast.Slice()) | ast.BinOp(op=ast.Add() | ast.Mod()):
+            return True
+        case ast.Call(func=ast.Name(id="input")) | ast.Call(func=ast.Attribute(attr="load"), args=[]):
+            return True
+    if items := _alternatives(flow, node):
+        return all(isinstance(it, ast.Constant | ast.JoinedStr) for it in items)
     word = getattr(node, "arg", None) or last_word(getattr(node, "func", node))
     return isinstance(node, ast.Constant | ast.JoinedStr | ast.List | ast.ListComp) or bool(
         _LIKELY_LONE.fullmatch(word)
     )
 
 
+def _alternatives(flow: Flow, node: ast.AST) -> list[ast.expr]:
+    """What an item of a list may be, which a loop or an index takes, if that list is written out."""
+    loop = flow.parents.get(node)
+    if isinstance(loop, ast.For | ast.comprehension) and loop.target is node:
+        displays = flow.origins(loop.iter)
+    else:
+        displays = flow.origins(node.value) if isinstance(node, ast.Subscript) else []
+    is_seen = all(isinstance(it, ast.List | ast.Tuple) for it in displays)
+    return [item for it in displays for item in it.elts] if is_seen else []
+
+
 def _may_be_a_dict(flow: Flow, node: ast.expr) -> bool:
     """Whether an argument shows any sign of being a dict of inputs, and not a lone input."""
-    for origin in flow.origins(node):
+    for origin in (item for it in flow.origins(node) for item in _alternatives(flow, it) or [it]):
         if isinstance(origin, ast.Dict | ast.DictComp):
             return True
         if isinstance(origin, ast.Call) and _MAKES_A_DICT.fullmatch(ast.unparse(origin.func)):
@@ -106,9 +139,10 @@ def _read_arguments(flow: Flow, caller: Caller, only_keywords: bool) -> None:
     keywords = {key: it.value for key, it in keywords_of(call).items()}
     names = {"call": ["inputs", "return_only_outputs"], "invoke": ["input", "config"], "apply": ["input_list"]}
     places = names.get(style, [] if only_keywords else [""])
-    if len(call.args) > len(places) or ast.Starred in map(type, call.args) or len(keywords) < len(call.keywords):
+    args = call.args[caller.thread is call :]
+    if len(args) > len(places) or ast.Starred in map(type, args) or len(keywords) < len(call.keywords):
         raise StaysError(call, "the arguments of this call are not plain to see")
-    keywords = dict(zip(places, call.args, strict=False)) | keywords
+    keywords = dict(zip(places, args, strict=False)) | keywords
     caller.whole = keywords.pop(places[0], None) if places else None
     if style == "invoke":
         caller.config = keywords.pop("config", None)

@@ -11,7 +11,16 @@ from langchain_compat._commands.export.code import Bracketed, Code, Dotted, call
 from langchain_compat._commands.migrate.lcel.callers import Caller, is_lone, is_pure
 from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.editing import StaysError
-from langchain_compat._commands.migrate.lcel.plan import UNKNOWN_KEY, Body, Plan, Shape, require, settled, stepwise
+from langchain_compat._commands.migrate.lcel.plan import (
+    UNKNOWN_KEY,
+    Body,
+    Plan,
+    Shape,
+    Values,
+    require,
+    settled,
+    stepwise,
+)
 from langchain_compat._commands.migrate.usage import Import
 
 
@@ -19,7 +28,7 @@ def reshape(made: Construction, plan: Plan, callers: Sequence[Caller], *, is_par
     """`is_part` says that other code wants just its outputs: a larger chain, or a tool."""
     for caller in callers:
         _check(made, plan, caller)
-    if plan.pipe is not None and any(map(_wants_all, callers)) and made.rewriting.hazards.needs_own_thread(made.call):
+    if plan.pipe is not None and _needs_a_function(made, callers):
         plan = replace(plan, pipe=None, steps=stepwise(made, plan, "reply_chain"))
     if plan.pipe is not None:
         made.become(plan.pipe, "chain")
@@ -29,15 +38,31 @@ def reshape(made: Construction, plan: Plan, callers: Sequence[Caller], *, is_par
     given = {caller: _inputs(made, plan, caller) for caller in callers}
     shape = _define(made, plan, given, is_part=is_part)
     for caller in callers:
-        _call_function(made, shape, caller, given[caller])
+        if caller.style == "apply":
+            _call_for_each(made, shape, caller)
+        else:
+            _call_function(made, shape, caller, given[caller])
     return shape
+
+
+def _needs_a_function(made: Construction, callers: Sequence[Caller]) -> bool:
+    if not _applies_at_once(made) and any(it.style == "apply" for it in callers):
+        return True
+    return any(map(_wants_all, callers)) and made.rewriting.hazards.needs_own_thread(made.call)
+
+
+def _applies_at_once(made: Construction) -> bool:
+    """The `apply` of an `LLMChain` gave only outputs, and knew nothing of memory. That of other chains was a loop."""
+    return made.kind.startswith(("LLMChain", "ConversationChain", "load_chain"))
 
 
 def _check(made: Construction, plan: Plan, caller: Caller) -> None:
     if caller.style.startswith("run") and len(plan.outputs) != 1:
         raise StaysError(caller.call, "`run` is called on a chain with several outputs, which is an error")
-    if caller.style.endswith("later") and caller.style != "run later":
+    if caller.style.endswith("later") and caller.only_outputs:
         raise StaysError(caller.call, "its dict is awaited elsewhere; await the call where it is made")
+    if caller.style.startswith("apply") and (caller.is_awaited or caller.whole is None):
+        raise StaysError(caller.call, "this form of `apply` is not rewritten")
     if overriding := [key for key in caller.given if key in plan.reserved]:
         raise StaysError(caller.call, f"it is given {overriding[0]!r}, which would not mean the same to the new code")
     is_unseen = not caller.is_by_key and (plan.pipe is not None or not is_lone(made.flow, caller))
@@ -52,9 +77,7 @@ def _check(made: Construction, plan: Plan, caller: Caller) -> None:
 def _call_pipe(made: Construction, plan: Plan, caller: Caller) -> None:
     key, method = plan.outputs[0], "ainvoke" if caller.is_async else "invoke"
     receiver, config = made.quote(caller.receiver, operand=True), _config(made, caller)
-    if caller.style == "apply":
-        if caller.is_async or caller.whole is None:
-            raise StaysError(caller.call, "this form of `apply` is not rewritten")
+    if caller.style == "apply" and caller.whole:
         batch = flat(call_of(f"{receiver}.batch", made.quote(caller.whole), **config))
         made.draft.replace(caller.call, f"[{{{literal(key)}: answer}} for answer in {batch}]")
         return
@@ -70,13 +93,23 @@ def _call_pipe(made: Construction, plan: Plan, caller: Caller) -> None:
         rest = made.quote(caller.spread, operand=True)
         given = Bracketed("{", (*entries, ("**", rest)), "}") if entries else made.quote(caller.spread)
     else:
-        given = dict_of({name: made.quote(it) for name, it in _inputs(made, plan, caller).items()})
+        given = dict_of(_values(made, caller, _inputs(made, plan, caller)))
     if whole_dict:
         passthrough = made.imported("RunnablePassthrough", caller.call)
         adding = call_of(f"{passthrough}.assign", **{key: receiver})
-        made.draft.replace(caller.call, Dotted(adding, call_of(method, given, **config)))
+        threaded = _in_thread(made, caller, call_of(f"{flat(adding)}.{method}", given, **config))
+        made.draft.replace(caller.call, threaded if caller.thread else Dotted(adding, call_of(method, given, **config)))
     else:
-        _put(made, caller, call_of(f"{receiver}.{method}", given, **config), key, {})
+        _put(made, caller, _in_thread(made, caller, call_of(f"{receiver}.{method}", given, **config)), key, {})
+
+
+def _in_thread(made: Construction, caller: Caller, call: Bracketed) -> Bracketed:
+    if caller.thread is None:
+        return call
+    runner, callee = made.quote(caller.thread.func), call.opening[:-1]
+    if caller.thread is caller.call:
+        return Bracketed(f"{runner}(", (("", callee), *call.items), ")")
+    return Bracketed(f"{runner}({callee})(", call.items, ")")
 
 
 def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.expr]], *, is_part: bool) -> Shape:
@@ -84,8 +117,9 @@ def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.ex
     is_async = any(it.is_async for it in callers)
     if is_async and (is_part or not all(it.is_async for it in callers)):
         raise StaysError(made.call, "it is both called and awaited, and a function can be only one of the two")
-    if applied := next((it for it in callers if it.style == "apply"), None):
-        raise StaysError(applied.call, "`apply` is rewritten only for a chain that becomes a pipe")
+    applied = next((it for it in callers if it.style == "apply"), None)
+    if applied and (_applies_at_once(made) or plan.is_open or plan.remembered):
+        raise StaysError(applied.call, "`apply` is not rewritten for this chain; call it in a loop")
     if plan.is_open and is_part:
         raise StaysError(made.call, "the variables of its prompt cannot be seen")
     returns = _returns(made, plan, given, is_part=is_part)
@@ -121,6 +155,10 @@ def _place(made: Construction, header: str, lines: list[str]) -> None:
     is_kept = any(not isinstance(it, ast.Name) or it.id != made.variable for it in trail)
     if is_kept and flow.variables(made.call).loops(made.call):
         raise StaysError(made.call, "it is made in a loop and kept, so each turn needs its own scope; use a function")
+    if any(map(flow.members.is_on_a_class, [made.call, *trail])) and not all(
+        flow.members.is_class(it.value) for it in trail if isinstance(it, ast.Attribute)
+    ):
+        raise StaysError(made.call, "it is kept in a class, where a function would become a method; keep it in `self`")
     # The old variable would be the function's own name, and so cannot be one that the function reads.
     if made.variable and made.variable not in made.draft.names:
         made.draft.replacements[statement] = "\n".join([header.format(made.variable), *lines])
@@ -158,11 +196,8 @@ def _call_function(made: Construction, shape: Shape, caller: Caller, given: dict
         raise StaysError(caller.call, f"this call does not give the input {missing[0]!r}")
     if dropped := [key for key, value in given.items() if key not in parameters and not is_pure(value)]:
         raise StaysError(caller.call, f"this call computes {dropped[0]!r}, which the chain does not use; delete it")
-    values: dict[str, Code] = {key: made.quote(value) for key, value in given.items()}
-    if caller.whole and not caller.given and _is_dict(made, caller.whole):
-        values = {key: f"{made.quote(caller.whole)}[{literal(key)}]" for key in given}
-    callee = made.quote(caller.receiver, operand=True)
-    call = shape.call(callee, values, by_place=len(values) == 1, **_config(made, caller))
+    values, callee = _values(made, caller, given), made.quote(caller.receiver, operand=True)
+    call = _in_thread(made, caller, shape.call(callee, values, by_place=len(values) == 1, **_config(made, caller)))
     if isinstance(shape.returns, str):
         _put(made, caller, call, shape.returns, values)
     elif caller.style == "run":
@@ -171,6 +206,20 @@ def _call_function(made: Construction, shape: Shape, caller: Caller, given: dict
         raise StaysError(caller.call, "it is awaited elsewhere; await the call where it is made")
     else:
         made.draft.replace(caller.call, call)
+
+
+def _call_for_each(made: Construction, shape: Shape, caller: Caller) -> None:
+    assert caller.whole
+    if any(
+        isinstance(it, ast.Constant) for rows in made.flow.origins(caller.whole) for it in getattr(rows, "elts", ())
+    ):
+        raise StaysError(caller.call, "`apply` is given lone values; call the chain in a loop")
+    row = made.rewriting.editor.fresh(caller.call, "row")
+    values: Values = {key: f"{row}[{literal(key)}]" for key in shape.plan.inputs}
+    callee = made.quote(caller.receiver, operand=True)
+    call = flat(shape.call(callee, values, by_place=len(values) == 1, **_config(made, caller)))
+    outputs = f"{literal(shape.returns)}: {call}" if isinstance(shape.returns, str) else f"**{call}"
+    made.draft.replace(caller.call, f"[{{**{row}, {outputs}}} for {row} in {made.quote(caller.whole, operand=True)}]")
 
 
 def _put(made: Construction, caller: Caller, call: Bracketed, key: str, inputs: dict[str, Code]) -> None:
@@ -197,8 +246,11 @@ def _takes_only(made: Construction, caller: Caller, key: str) -> bool:
 
 
 def _inputs(made: Construction, plan: Plan, caller: Caller) -> dict[str, ast.expr]:
+    """By key, the expression that gives each input, or the dict that holds it."""
     if caller.is_by_key:
         return caller.given
+    if caller.style == "apply":
+        return dict.fromkeys(plan.inputs, caller.receiver)
     if isinstance(caller.whole, ast.Name) and _is_dict(made, caller.whole):
         display, *others = made.flow.origins(caller.whole)
         keys: list[Any] = [key and made.flow.constant(key) for key, _ in made.flow.contents(display).writes]
@@ -210,10 +262,25 @@ def _inputs(made: Construction, plan: Plan, caller: Caller) -> dict[str, ast.exp
         if not (others or changed) and len(keys) == len(display.keys) and all(isinstance(key, str) for key in keys):
             return dict.fromkeys(keys, caller.whole)
     if caller.whole is None or not is_lone(made.flow, caller):
-        raise StaysError(caller.call, "the inputs of this call cannot be seen; write them out as a dict")
+        # An unseen dict may have further keys, which the result and an unseen prompt would need.
+        repeats_inputs = _wants_all(caller) and not caller.only_outputs
+        is_held = isinstance(caller.whole, ast.Name | ast.Attribute | ast.Subscript) and is_pure(caller.whole)
+        if caller.whole is None or not is_held or plan.is_open or repeats_inputs:
+            raise StaysError(caller.call, "the inputs of this call cannot be seen; write them out as a dict")
+        return dict.fromkeys(plan.inputs, caller.whole)
     if len(plan.inputs) != 1:
         raise StaysError(caller.call, "it is given a lone value, and the name of that input cannot be seen")
     return {plan.inputs[0]: caller.whole}
+
+
+def _values(made: Construction, caller: Caller, given: dict[str, ast.expr]) -> Values:
+    if caller.whole is None or caller.given or is_lone(made.flow, caller):
+        return {key: made.quote(value) for key, value in given.items()}
+    whole = made.quote(caller.whole, operand=True)
+    is_dict = len(given) > 1 or _is_dict(made, caller.whole)
+    return {
+        key: f"{whole}[{literal(key)}]" + f" if isinstance({whole}, dict) else {whole}" * (not is_dict) for key in given
+    }
 
 
 def _config(made: Construction, caller: Caller) -> dict[str, Any]:
@@ -223,11 +290,12 @@ def _config(made: Construction, caller: Caller) -> dict[str, Any]:
 
 
 def _wants_all(caller: Caller) -> bool:
-    return caller.reads is None and not caller.style.startswith("run")
+    return caller.reads is None and not caller.style.startswith(("run", "apply"))
 
 
 def _can_build(caller: Caller, given: dict[str, ast.expr]) -> bool:
-    return caller.only_outputs or all(map(is_pure, given.values()))
+    """Whether the caller can put the old dict together from a bare answer."""
+    return not caller.style.endswith("later") and (caller.only_outputs or all(map(is_pure, given.values())))
 
 
 def _result_keys(plan: Plan, caller: Caller, given: dict[str, ast.expr]) -> tuple[str, ...]:
@@ -235,15 +303,15 @@ def _result_keys(plan: Plan, caller: Caller, given: dict[str, ast.expr]) -> tupl
 
 
 def _result(made: Construction, caller: Caller) -> Any:
-    return made.flow.parents[caller.call] if caller.is_async else caller.call
+    return made.flow.parents[caller.call] if caller.is_awaited else caller.call
 
 
 def _awaited(caller: Caller, call: Bracketed) -> Bracketed:
-    return Bracketed("await " * caller.is_async + call.opening, call.items, call.closing)
+    return Bracketed("await " * caller.is_awaited + call.opening, call.items, call.closing)
 
 
 def _subscript(caller: Caller, call: Bracketed, key: str) -> Bracketed:
-    opening, closing = ("(await ", ")") if caller.is_async else ("", "")
+    opening, closing = ("(await ", ")") if caller.is_awaited else ("", "")
     return Bracketed(opening + call.opening, call.items, f"){closing}[{literal(key)}]")
 
 

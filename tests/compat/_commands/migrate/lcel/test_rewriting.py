@@ -24,6 +24,7 @@ llm = ChatOpenAI(temperature=0)
 prompt = PromptTemplate.from_template("Name a {thing}.")
 """
 CHAIN = "chain = LLMChain(llm=llm, prompt=prompt)\n"
+QA = "qa = RetrievalQA.from_llm(llm, retriever=r)\n"
 PIPE = "chain = prompt | llm | StrOutputParser()\n"
 
 
@@ -42,12 +43,29 @@ PIPE = "chain = prompt | llm | StrOutputParser()\n"
         ("chain.run(chain.run(thing=a))", 'chain.invoke(chain.invoke({"thing": a}))'),
         ('f"{chain.run(thing=a)}"', "f\"{chain.invoke({'thing': a})}\""),
         ("gather(chain.arun(a), chain.arun(b))", "gather(chain.ainvoke(a), chain.ainvoke(b))"),
+        ("await cl.make_async(chain.run)(thing=a)", 'await cl.make_async(chain.invoke)({"thing": a})'),
+        ("x = (await to_thread(chain, a))['text']", "x = await to_thread(chain.invoke, a)"),
         ('Tool(name="n", func=chain.run)', 'Tool(name="n", func=chain.invoke)'),
         ("chain.run(\n    thing=a,  # Why.\n)", '# Why.\nchain.invoke({"thing": a})'),
     ],
 )
 def test_each_call_gives_what_it_gave(migrate, old, new):
     assert migrate(f"{CHAIN}{old}\n") == f"{PIPE}{new}\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("x = qa.apply(rows)", 'x = [{**row, "result": qa(row["query"])} for row in rows]'),
+        ("qa(event)", 'qa(event["query"] if isinstance(event, dict) else event)'),
+        ("for it in ['Why?']:\n    qa(it)", "for it in ['Why?']:\n    qa(it)"),
+        ("print(qa(a[:9])['result'])", "print(qa(a[:9]))"),
+        ("await to_thread(qa.run, query=a)", "await to_thread(qa, a)"),
+        ("create_task(qa.acall({'query': a}))", "create_task(qa(a))"),
+    ],
+)
+def test_each_call_of_a_function_gives_what_it_gave(migrate, old, new):
+    assert migrate(f"{QA}{old}\n").endswith(f"\n\n{new}\n")
 
 
 def test_a_whole_file_reads_as_if_written_for_today(migrate):
@@ -98,6 +116,10 @@ def test_a_whole_file_reads_as_if_written_for_today(migrate):
         ("st.session_state.bot = chain", 'st.session_state["bot"]'),
         ('cl.user_session.set("bot", chain)', 'cl.user_session.get("bot")'),
         ("bots = {}\nbots[user] = chain", "bots[other]"),
+        ("bots = {'a': chain}\nif bots:\n    print(sorted(bots))", "bots[other]"),
+        ("app.state.bot = chain", "request.app.state.bot"),
+        ("app.config['BOT'] = chain", "current_app.config['BOT']"),
+        ("@st.spinner('Wait')\ndef load():\n    return chain", "load()"),
         ("@st.cache_resource\ndef load():\n    return chain, 1\nbot, _ = load()", "bot"),
         ("class A:\n    def __init__(self, c):\n        self.c = c\nclass B:\n    c = 1\na = A(chain)", "a.c"),
         ("class A:\n    @property\n    def c(self):\n        return chain", "A().c"),
@@ -110,7 +132,12 @@ def test_a_chain_is_followed_to_its_callers(migrate, held, used):
 
 @pytest.mark.parametrize(
     "use",
-    ["from app import chain as c\nc.run(a)", "from app import *\nchain.run(a)", "import app\nm = app\nm.chain.run(a)"],
+    [
+        "from app import chain as c\nc.run(a)",
+        "from app import *\nchain.run(a)",
+        "import app\nm = app\nm.chain.run(a)",
+        "import app\nst.session_state['m'] = app\ndef f():\n    st.session_state['m'].chain.run(a)",
+    ],
 )
 def test_callers_in_other_files_change_too(migrate, use):
     assert migrate(CHAIN, user=use) == PIPE
@@ -162,7 +189,10 @@ def test_a_chain_stays_whole_where_any_use_is_in_doubt(migrate, rest, why):
         (CHAIN, "nothing in the project calls it"),
         ("LLMChain(llm=llm, prompt=prompt, callbacks=[h]).run(a)\n", "callbacks= has no counterpart"),
         ("m = given or ConversationBufferMemory()\nm.clear()\n", "which an empty list fails"),
-        ("qa = RetrievalQA.from_llm(llm, retriever=r)\ndef handle(event):\n    qa.invoke(event)\n", "cannot be seen"),
+        (f"{QA}def handle(event):\n    return qa.invoke(event)\n", "cannot be seen"),
+        (f"{QA}qa.apply(['Why?'])\n", "lone values"),
+        (f"{QA}class A:\n    ask = qa\nA().ask.run(a)\n", "would become a method"),
+        (f"{QA}class A:\n    def f(self):\n        A.ask = qa\n        self.ask.run(a)\n", "would become a method"),
         ("initialize_agent([], llm).run(a)\n", "would send other requests"),
         (
             "qa = RetrievalQA.from_chain_type(llm, retriever=r)\nqa(request.json())\n",
