@@ -367,6 +367,44 @@ talk = ConversationChain(llm=ChatOpenAI(max_tokens=40))
 print(talk.run("Hi"), talk.run("Bye"), talk.prompt.template)
 print(RetrievalQA.from_chain_type(ChatOpenAI(model_name="gpt-3.5-turbo"), retriever=Notes()).run("Why?"))
 """
+USES = """\
+from langchain.callbacks.base import BaseCallbackHandler
+from langchain.tools import Tool
+
+OPTIONS = {"prompt": PromptTemplate.from_template("{context} So: {question}")}
+llm = ChatOpenAI()
+
+
+class Listener(BaseCallbackHandler):
+    def on_llm_end(self, response, **kwargs):
+        print("Heard")
+
+
+def search(loud):
+    qa = RetrievalQA.from_chain_type(llm, retriever=Notes(), chain_type_kwargs=OPTIONS, verbose=loud)
+    return qa
+
+
+def talk(loud):
+    return ConversationChain(llm=llm, verbose=loud, callbacks=[Listener()])
+
+
+for loud in True, False:
+    for event in "Why?", dict(query="How?"):
+        print(search(loud)(event)["result"])
+    bot = talk(loud)
+    print(bot.run("Hi", callbacks=[Listener()]), bot.memory.buffer, bot.output_key)
+    print(load_qa_chain(llm, verbose=loud).run(input_documents=DOCS, question="Who?"))
+print(search(False).apply([{"query": "When?", "id": 1}]), asyncio.run(asyncio.to_thread(talk(False).run, "Ho")))
+mine = RetrievalQA.from_llm(llm, retriever=Notes())
+mine.combine_documents_chain.llm_chain.prompt = OPTIONS["prompt"]
+mine.combine_documents_chain.document_prompt = PromptTemplate.from_template("- {page_content}")
+mine.return_source_documents = True
+print(plain(mine("Where?")))
+name = LLMChain(llm=llm, prompt=PromptTemplate.from_template("Name {topic}"))
+print(SequentialChain(chains=[name], input_variables=["topic"]).apply([{"topic": "a"}]))
+print(Tool("name", name, "Names.").run("b"))
+"""
 LOADING = """\
 import os
 
@@ -400,6 +438,7 @@ def other_programs(release):
     }
     saved = {"say.json": json.dumps(saved_chain("Say {x}", "x")), "read.json": json.dumps(stuff)}
     programs = {"store": {"app.py": HEADER + STORE}, "loading": {"app.py": HEADER + LOADING, **saved}}
+    programs["uses"] = {"app.py": HEADER + USES}
     programs["renamed"] = {"app.py": HEADER + RENAMED}
     if not release.startswith("0.0."):
         programs["builders"] = {"app.py": HEADER + BUILDERS}

@@ -69,7 +69,7 @@ def _check(made: Construction, plan: Plan, caller: Caller) -> None:
     if is_unseen and made.rewriting.hazards.writes_key(caller.call, plan.reserved):
         raise StaysError(caller.call, f"its inputs cannot be seen, and may hold one of {', '.join(plan.reserved)}")
     if caller.config:
-        made.rewriting.hazards.check_callbacks(caller.call)
+        made.rewriting.handlers.check_given(made, caller)
     if UNKNOWN_KEY in plan.outputs and not caller.style.startswith("run"):
         raise StaysError(caller.call, "its output_key is only known at run time")
 
@@ -160,11 +160,16 @@ def _place(made: Construction, header: str, lines: list[str]) -> None:
     ):
         raise StaysError(made.call, "it is kept in a class, where a function would become a method; keep it in `self`")
     # The old variable would be the function's own name, and so cannot be one that the function reads.
-    if made.variable and made.variable not in made.draft.names:
-        made.draft.replacements[statement] = "\n".join([header.format(made.variable), *lines])
+    own = made.variable not in made.draft.names and made.variable
+    name = own or made.rewriting.editor.fresh(made.call, made.name("ask"))
+    gap = [""] * (1 if made.margin else 2) * bool(made.attributes)
+    text = "\n".join(
+        [header.format(name), *lines, *gap, *(f"{name}.{key} = {it}" for key, it in made.attributes.items())]
+    )
+    if own:
+        made.draft.replacements[statement] = text
     else:
-        name = made.rewriting.editor.fresh(made.call, made.name("ask"))
-        made.draft.add_step(made.call, "\n".join([header.format(name), *lines]))
+        made.draft.add_step(made.call, text)
         made.draft.replace(made.call, name)
 
 

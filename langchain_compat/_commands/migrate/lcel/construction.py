@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from langchain_compat._commands.export.code import Code, laid_out
+from langchain_compat._commands.export.code import Code, laid_out, literal
 from langchain_compat._commands.migrate.lcel.editing import Draft, StaysError
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
 
@@ -21,7 +21,7 @@ _MODULES = {
     name: module
     for module, names in {
         "collections.abc": "Callable",
-        "contextlib": "contextmanager",
+        "contextlib": "contextmanager nullcontext",
         "itertools": "accumulate",
         "json": "json",
         "operator": "itemgetter",
@@ -54,7 +54,6 @@ class Construction:
     def __init__(self, rewriting: Rewriting, call: ast.Call, kind: str) -> None:
         self.rewriting, self.flow, self.call, self.kind = rewriting, rewriting.flow, call, kind
         self.draft = Draft(rewriting.editor)
-        self.quote = rewriting.editor.quote
         self.options: list[Options] = []
         self.parts: dict[ast.expr, list[Construction]] = {}
         """The arguments that are chains or memories themselves, and where those are made."""
@@ -64,6 +63,13 @@ class Construction:
         """The name and the kind of the memory that its code uses."""
         self.pieces: dict[str, str | ast.expr] = {}
         """Its prompts and its retriever, by the attributes that led to each: a new name, or the user's expression."""
+        self.settings: dict[str, ast.expr] = {}
+        self.inner_settings: dict[str, ast.expr] = {}
+        """What is assigned to its attributes, and to those of the chain inside it, until a rewrite takes that."""
+        self.attributes: dict[str, str] = {}
+        """What its function must have, for code that reads the old attributes from afar."""
+        self._spelled: dict[ast.expr, str] = {}
+        """How to reach the entries of a dict of options that is made elsewhere."""
         self.result: Any = None
         """What its rewrite gave, once that has run."""
         self.stays: StaysError | None = None
@@ -91,7 +97,26 @@ class Construction:
         if "**" in keywords or len(self.call.args) > len(names) or ast.Starred in map(type, self.call.args):
             raise StaysError(self.call, "its arguments are not plain to see; pass each by name")
         given = dict(zip(names, self.call.args, strict=False)) | {key: it.value for key, it in keywords.items()}
-        return Options(self, given)
+        settings, self.settings = self.settings, {}
+        return Options(self, given | settings)
+
+    def inner_options(self, given: dict[str, ast.expr]) -> Options:
+        """Those of the chain inside it that combines the documents."""
+        settings, self.inner_settings = self.inner_settings, {}
+        return Options(self, given | settings)
+
+    def quote(self, node: ast.expr, *, operand: bool = False) -> str:
+        if node not in self._spelled:
+            return self.rewriting.editor.quote(node, operand=operand)
+        if not self._spelled[node]:
+            raise StaysError(node, "its options are made elsewhere; write the dict into the call")
+        return self._spelled[node]
+
+    def spell(self, node: ast.expr, code: str) -> None:
+        """Have an expression that is out of sight quoted as `code`. Of its parts, only a list's items can be."""
+        self._spelled |= {part: "" for part in ast.walk(node) if isinstance(part, ast.expr)} | {node: code}
+        for place, item in enumerate(node.elts if isinstance(node, ast.List) else ()):
+            self.spell(item, f"{code}[{place}]")
 
     def imported(self, name: str, near: ast.AST | None = None) -> str:
         return self.draft.imported(near or self.call, _MODULES[name], name)
@@ -117,6 +142,8 @@ class Construction:
 
     def keep(self, node: ast.expr, wish: str) -> str:
         """A name that has an argument's present value for good. A function would see later assignments."""
+        if node in self._spelled:
+            return self.bind(wish, self.quote(node))
         if isinstance(node, ast.Constant):
             return self.quote(node)
         if isinstance(node, ast.Name) and not self.flow.variables(node).may_change(node):
@@ -168,6 +195,13 @@ class Options:
             raise StaysError(node, f"{name}= is only known at run time")
         return default if value is None else value
 
+    def verbosity(self) -> bool | str:
+        """`verbose`, or else the name that has its value at run time."""
+        if (node := self.get("verbose")) is None:
+            return False
+        value = self._made.flow.constant(node)
+        return self._made.keep(node, "is_verbose") if value is ... else bool(value)
+
     def items(self, name: str) -> list[ast.expr]:
         node = self.need(name)
         if not isinstance(node, ast.List | ast.Tuple) or ast.Starred in map(type, node.elts):
@@ -183,29 +217,37 @@ class Options:
     def nested(self, name: str) -> Options:
         """The options in an argument such as `chain_type_kwargs`."""
         if (node := self.get(name)) is None:
-            return Options(self._made, {})
-        flow = self._made.flow
+            return self._made.inner_options({})
+        made, flow = self._made, self._made.flow
         display, *others = flow.origins(node)
-        if others or not isinstance(display, ast.Dict) or len(flow.contents(display).writes) > len(display.keys):
+        if others or not isinstance(display, ast.Dict):
             raise StaysError(node, f"{name}= is not written out as a dict")
-        keys: list[Any] = [flow.constant(key) if key else ... for key in display.keys]
-        if not all(isinstance(key, str) for key in keys) or not self._is_at_hand(node, display):
-            raise StaysError(node, f"{name}= is made elsewhere; write the dict into the call")
-        if isinstance(node, ast.Name):
-            self._drop_if_unused(node, display)
-        return Options(self._made, dict(zip(keys, display.values, strict=True)))
+        writes, _, users = flow.contents(display)
+        keys: list[Any] = [flow.constant(key) if key else ... for key, _ in writes]
+        is_changed = len(writes) > len(display.keys) or any(flow.call_of(flow.parents[it]) for it in users)
+        if is_changed or not all(isinstance(key, str) for key in keys):
+            raise StaysError(node, f"{name}= is put together at run time; write the dict into the call")
+        given = dict(zip(keys, display.values, strict=True))
+        if not self._is_at_hand(node, display):
+            if not isinstance(node, ast.Name | ast.Attribute):
+                raise StaysError(node, f"{name}= is made elsewhere; write the dict into the call")
+            for key, value in given.items():
+                made.spell(value, f"{made.quote(node)}[{literal(key)}]")
+        elif flow.uses(display).trail == [display, node]:
+            match flow.parents[display]:
+                case ast.Assign(targets=[_]) as statement if len(flow.block_of(statement)) > 1:
+                    made.draft.remove(statement)
+        return made.inner_options(given)
 
     def _is_at_hand(self, node: ast.expr, display: ast.Dict) -> bool:
         """Whether the dict's values would be the same if they were written where it is used."""
-        flow = self._made.flow
+        flow, variables = self._made.flow, self._made.flow.variables(node)
         if node is display:
             return True
-        variables = flow.variables(node)
-        if flow.usage(display).cell(display) is not flow.usage(node).cell(node):
+        if flow.usage(display) is not flow.usage(node) or variables.scope(display) is not variables.scope(node):
             return False
-        same_scope = variables.scope(display) is variables.scope(node)
-        steady = map(self._is_steady, display.values)
-        return same_scope and all(steady) and not any(flow.call_of(flow.parents[it]) for it in flow.uses(display).ends)
+        is_near = flow.usage(node).cell(display) is flow.usage(node).cell(node)
+        return all(self._is_steady(it) and (is_near or isinstance(it, ast.Name)) for it in display.values)
 
     def _is_steady(self, node: ast.expr) -> bool:
         match node:
@@ -216,8 +258,3 @@ class Options:
             case ast.Call() if last_word(node.func) in ("MessagesPlaceholder", "SystemMessage"):
                 return all(map(self._is_steady, [*node.args, *(it.value for it in node.keywords)]))
         return isinstance(node, ast.Constant)
-
-    def _drop_if_unused(self, node: ast.Name, display: ast.Dict) -> None:
-        flow = self._made.flow
-        if flow.uses(display).trail == [display, node] and len(flow.parents[display].targets) == 1:  # type: ignore[attr-defined]
-            self._made.draft.replacements[self._made.draft.statement_of(display)] = ""

@@ -142,6 +142,9 @@ class Draft:
             text = laid_out(code, depth, len(before.lstrip())).replace("\n" + TAB * depth, "\n")
         self.replacements[node] = f"({text})" if tight and isinstance(code, Piped) and "\n" not in text else text
 
+    def remove(self, statement: ast.Assign) -> None:
+        self.replacements[self.statement_of(statement.value)] = ""
+
     def statement_of(self, node: ast.expr) -> ast.stmt:
         """The statement before which code may go that must run just before an expression does."""
         usage = self._files.usage(node)

@@ -47,6 +47,10 @@ class Files:
     def enclosing(self, node: ast.AST, kind: type[Node]) -> Node | None:
         return next((parent for parent, _ in self.usage(node).ancestors(node) if isinstance(parent, kind)), None)
 
+    def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
+        blocks = (getattr(self.parents[statement], field, []) for field in ("body", "orelse", "finalbody"))
+        return next(it for it in blocks if statement in it)
+
     def modules(self, importer: Usage, dotted: str) -> list[Usage]:
         """The files that an import may mean: the one beside or above the importer, or else any whose path ends so."""
         key = self._paths[importer].parent, dotted
@@ -60,6 +64,9 @@ class Files:
             imports, importers = self._graph
             self._programs[usage] = _reachable(_reachable({usage}, importers), imports)
         return self._programs[usage]
+
+    def is_imported(self, usage: Usage) -> bool:
+        return bool(self._graph[1][usage])
 
     def exported(self, module: Usage, name: str, seen: frozenset[Usage] = frozenset()) -> list[Binding]:
         """What `from module import name` may give."""

@@ -26,8 +26,8 @@ class Members:
         self._reads: dict[str, list[Binding]] = defaultdict(list)
         self._starring = [usage for usage in flow.usages if usage.stars]
         self._families = _families(list(flow.all(ast.ClassDef)))
-        self.computed: list[ast.expr] = []
-        """Where an attribute is read by a name that is only known at run time."""
+        self.computed: dict[ast.expr, ast.expr] = {}
+        """Where an attribute is read by a name that is only known at run time, and from what."""
         for usage in flow.usages:
             for imported in usage.imports:
                 self._reads[imported.name or ""].append(imported)
@@ -67,15 +67,13 @@ class Members:
         inherited = (name for it in classes for base in it.bases for name in self._flow.usage(it).names(base))
         return bool(self._reads[target.attr]) and not any(inherited)
 
-    def may_reach(self, read: ast.expr, target: ast.expr) -> bool:
-        """Whether one of the `computed` reads may find what was stored in a target."""
-        holder = read.args[0] if isinstance(read, ast.Call) and isinstance(read.func, ast.Name) else None
-        holder = holder or getattr(read, "func", read).value  # type: ignore[attr-defined]
-        reads_session = any(is_session(self._flow, it) for it in self._flow.origins(holder) if isinstance(it, ast.expr))
-        in_session = is_session(self._flow, getattr(target, "value", target))
-        if in_session or is_session(self._flow, holder):
-            return in_session and (reads_session or is_session(self._flow, holder))
-        return isinstance(target, ast.Attribute)
+    def may_reach(self, read: ast.expr, place: ast.Attribute | ast.Subscript) -> bool:
+        """Whether one of the `computed` reads may find what is kept in a place."""
+        holders = self._flow.origins(self.computed[read])
+        reads_session = any(is_session(self._flow, it) for it in (self.computed[read], *holders))
+        if is_session(self._flow, place.value):
+            return reads_session
+        return isinstance(place, ast.Attribute) and not is_session(self._flow, self.computed[read])
 
     def is_on_a_class(self, value: ast.AST) -> bool:
         """Whether a value is stored in a class itself, where a function would become a method."""
@@ -98,7 +96,7 @@ class Members:
         elif isinstance(node.ctx, ast.Load) and word:
             self._reads[word].append(node)
         if word == "__dict__" or (not word and isinstance(node.ctx, ast.Load) and is_session(self._flow, node.value)):
-            self.computed.append(node)
+            self.computed[node] = node.value
 
     def _index_call(self, call: ast.Call) -> None:
         if word := session_key(self._flow, call):
@@ -106,11 +104,12 @@ class Members:
         elif (word := session_key(self._flow, call, "set")) and len(call.args) == 2:
             self._stores[word][_SESSION].append(call.args[1])
         elif isinstance(call.func, ast.Attribute) and is_session(self._flow, call.func.value):
-            self.computed += [call] * (
-                call.func.attr in ("get", "items", "pop", "setdefault", "to_dict", "update", "values")
-            )
-        elif isinstance(call.func, ast.Name) and call.func.id in ("getattr", "setattr") and len(call.args) > 1:
-            self.computed += [call] * (not isinstance(call.args[1], ast.Constant))
+            if call.func.attr in ("get", "items", "pop", "setdefault", "to_dict", "update", "values"):
+                self.computed[call] = call.func.value
+        elif last_word(call.func) in ("getattr", "setattr") and any(
+            type(it) is not ast.Constant for it in call.args[1:2]
+        ):
+            self.computed[call] = call.args[0]
 
     def _evident_owner(self, holder: ast.expr) -> object:
         if is_session(self._flow, holder):

@@ -102,7 +102,9 @@ class CellEdits:
             wanted = gap if is_function(above[-1]) or isinstance(statement, _DEFINITIONS) else 1
             text = self._block([*imports, *above], margin, first) + cell.newline * wanted
             yield cell.insert(cell.offset(first), text)
-        if not (own := own if above else [*imports, *own]):
+        if not (own := list(filter(None, own if above else [*imports, *own]))):
+            if statement in self._replacements:
+                yield Edit(cell, cell.offset(line), cell.offset((statement.end_lineno or line) + 1), "")
             return
         text, end = self._block(own, margin, None if above or first < line else line), cell.offset(line)
         if statement in self._replacements:

@@ -68,15 +68,18 @@ class Body:
         self._depth -= 1
 
     @contextmanager
-    def announced(self, name: str | None) -> Iterator[None]:
-        """With a name, print what `verbose=True` did."""
-        if name is None:
+    def announced(self, name: str | None, when: bool | str = True) -> Iterator[None]:
+        """With a name, print what `verbose=True` did. `when` may be a variable that decides this at run time."""
+        if name is None or not when:
             yield
         else:
             banner = _BANNER
             if written_since("chain_start_without_serialized") and written_before("stdout_handler_reads_name"):
                 banner = "".join(line for line in _BANNER.splitlines(keepends=True) if "Entering" not in line)
-            with self.block(f"with {self.made.helper(banner, 'contextmanager')}({literal(name)}):"):
+            manager = f"{self.made.helper(banner, 'contextmanager')}({literal(name)})"
+            if isinstance(when, str):
+                manager += f" if {when} else {self.made.imported('nullcontext')}()"
+            with self.block(f"with {manager}:"):
                 yield
 
 
@@ -109,12 +112,12 @@ def stepwise(made: Construction, plan: Plan, wish: str) -> Callable[[Body, Value
     return lambda body, values: {plan.outputs[0]: body.invoke(name, dict_of(plan.select(values)))}
 
 
-def announcing(made: Construction, plan: Plan, name: str, wish: str) -> Plan:
-    """The plan of a chain with `verbose=True`."""
+def announcing(made: Construction, plan: Plan, name: str, wish: str, when: bool | str = True) -> Plan:
+    """The plan of a chain with `verbose`."""
     inner = stepwise(made, plan, wish)
 
     def steps(body: Body, values: Values) -> Values:
-        with body.announced(name):
+        with body.announced(name, when):
             return settled(body, inner(body, values))
 
     return replace(plan, pipe=None, steps=steps)

@@ -15,15 +15,21 @@ from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.defaults import written_out
 from langchain_compat._commands.migrate.lcel.editing import Editor, StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
+from langchain_compat._commands.migrate.lcel.handlers import Handlers
 from langchain_compat._commands.migrate.lcel.hazards import Hazards
 from langchain_compat._commands.migrate.lcel.kinds import constructions, is_legacy
 from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.rewrites.memory import Memory, rewrite_use
 from langchain_compat._commands.migrate.lcel.table import CREATE_AN_LLM_CHAIN, REWRITES, reason_to_stay
+from langchain_compat._commands.migrate.lcel.uses import (
+    is_harmless,
+    is_out_of_reach,
+    rewrite_attribute,
+    rewrite_tool_function,
+    take_settings,
+    tool_function,
+)
 from langchain_compat._commands.migrate.usage import Function, Usage, last_word
-
-_READ_ONLY = ("template", "format", "search_type", "vectorstore")
-_INNER_CHAINS = ("combine_documents_chain", "combine_docs_chain")
 
 
 class Rewriting:
@@ -31,7 +37,7 @@ class Rewriting:
 
     def __init__(self, usages: Collection[Usage], others: Collection[Usage] = ()) -> None:
         self.flow = Flow([*usages, *others])
-        self.editor, self.hazards = Editor(self.flow), Hazards(self.flow)
+        self.editor, self.hazards, self.handlers = Editor(self.flow), Hazards(self.flow), Handlers(self.flow)
         self._made = {call: Construction(self, call, kind) for it in usages for call, kind in constructions(it)}
         self._links: dict[Construction, set[Construction]] = defaultdict(set)
         self._handed_on: dict[Construction, list[ast.expr]] = defaultdict(list)
@@ -97,23 +103,27 @@ class Rewriting:
             raise StaysError(made.call, reason_to_stay(made.kind))
         ends, trail = self.flow.uses(made.call)
         self.hazards.check(made.call, made.kind, trail)
+        accounted = take_settings(made)
+        ends = [it for it in ends if it not in accounted]
         if not made.kind.startswith("create_") or made.kind in CREATE_AN_LLM_CHAIN:
             made.callers = [caller for end in ends if (caller := read_caller(self.flow, end))]
             made.is_only_called = len(made.callers) == len(ends)
         result = REWRITES[made.kind](made)
-        for options in made.options:
-            for name, node in options.left.items():
-                raise StaysError(node, f"{name}= has no counterpart in the code that would be written")
+        for left in (*(it.left for it in made.options), made.settings, made.inner_settings):
+            for name, node in left.items():
+                if name not in ("callbacks", "callback_manager"):
+                    raise StaysError(node, f"{name}= has no counterpart in the code that would be written")
+                self.handlers.check_own(made, node)
         if isinstance(result, Plan):
             result = self._rewrite_callers(made, result, ends)
             self._annotate(made, trail, "Runnable" if result.parameters is None else "Callable")
         elif isinstance(result, Memory):
-            if not ends or any(isinstance(it, ast.BoolOp) for it in trail):
-                raise StaysError(
-                    made.call, "it is unused here, or tested with `and` or `or`, which an empty list fails"
-                )
+            if not (ends or is_out_of_reach(made)):
+                raise StaysError(made.call, "nothing in the project uses it, so its users must be elsewhere")
+            if any(isinstance(it, ast.BoolOp) for it in trail):
+                raise StaysError(made.call, "it is tested with `and` or `or`, which an empty list fails")
             for end in ends:
-                if _is_harmless(self.flow, end, tests_truth=False) or rewrite_use(made, result, end):
+                if is_harmless(self.flow, end, tests_truth=False) or rewrite_use(made, result, end):
                     self.share(made, end)
                 else:
                     self._handed_on[made].append(end)
@@ -121,69 +131,21 @@ class Rewriting:
         return result
 
     def _rewrite_callers(self, made: Construction, plan: Plan, ends: list[Any]) -> Any:
-        callers, functions = {caller.receiver: caller for caller in made.callers}, []
+        callers, tools = {caller.receiver for caller in made.callers}, {}
         for end in ends:
-            parent = self.flow.parents[end]
             if end in callers:
-                pass
-            elif self._is_a_tools_function(parent):
-                functions.append(end)
-            elif isinstance(parent, ast.Attribute) and parent.attr == "memory" and made.memory:
-                self._reach_memory(made, parent)
-                continue
-            elif self._reach_piece(made, end) or _is_harmless(self.flow, end, tests_truth=True):
-                continue
-            else:
+                self.share(made, end)
+            elif function := tool_function(self.flow, end):
+                tools[end] = function
+                self.share(made, end)
+            elif not (rewrite_attribute(made, plan, end) or is_harmless(self.flow, end, tests_truth=True)):
                 self._handed_on[made].append(end)
-                continue
-            self.share(made, end)
-        if not (callers or functions or self._handed_on[made] or self.flow.usage(made.call).source.is_notebook):
+        if not (callers or tools or self._handed_on[made] or is_out_of_reach(made)):
             raise StaysError(made.call, "nothing in the project calls it, so its callers must be elsewhere")
-        shape = reshape(made, plan, made.callers, is_part=bool(functions or self._handed_on[made]))
-        for end in functions:
-            if not isinstance(shape.returns, str) or len(plan.inputs) != 1 or not (shape.parameters or plan.takes_bare):
-                raise StaysError(end, "its `run` is a tool's function, which must take one text and give one")
-            receiver = made.quote(end, operand=True)
-            made.draft.replace(self.flow.parents[end], receiver if shape.parameters else f"{receiver}.invoke")  # type: ignore[arg-type]
+        shape = reshape(made, plan, made.callers, is_part=bool(tools or self._handed_on[made]))
+        for end, function in tools.items():
+            rewrite_tool_function(made, shape, end, function)
         return shape
-
-    def _reach_memory(self, made: Construction, node: ast.Attribute) -> None:
-        """`chain.memory` becomes the memory's own name, where that can be seen."""
-        assert made.memory
-        name, memory = made.memory
-        if not (self._is_in_sight(made, node.value) and rewrite_use(made, memory, node)):
-            raise StaysError(node, "its memory is reached through it; keep the memory in a variable, and use that")
-        made.draft.replace(node, name)
-
-    def _reach_piece(self, made: Construction, use: ast.expr) -> bool:
-        """`chain.llm_chain.prompt.template` becomes `PROMPT.template`. Only reading is safe: a chain held a copy."""
-        steps: list[Any] = [use]
-        while (
-            isinstance(step := self.flow.parents[steps[-1]], ast.Attribute | ast.Subscript) and step.value is steps[-1]
-        ):
-            steps.append(step)
-        only_reads = last_word(steps[-1]) in _READ_ONLY and isinstance(getattr(steps[-1], "ctx", None), ast.Load)
-        words = [last_word(it) for it in steps[1:]]
-        for count in range(1, len(words)) if only_reads and self._is_in_sight(made, use) else ():
-            piece = made.pieces.get(".".join(it for it in words[:count] if it not in _INNER_CHAINS))
-            if isinstance(piece, str | ast.Name):
-                made.draft.replace(steps[count], piece if isinstance(piece, str) else made.keep(piece, "prompt"))
-                return True
-        return False
-
-    def _is_in_sight(self, made: Construction, use: ast.expr) -> bool:
-        """Whether a use can only be this chain, and can see the names that were at hand where that was made."""
-        variables = self.flow.variables(made.call)
-        is_near = self.flow.usage(use) is self.flow.usage(made.call) and isinstance(use, ast.Name)
-        return is_near and variables.scope(use) is variables.scope(made.call) and self.flow.origins(use) == [made.call]
-
-    def _is_a_tools_function(self, node: ast.AST) -> bool:
-        keyword = self.flow.parents.get(node)
-        if last_word(node) != "run" or not isinstance(keyword, ast.keyword) or keyword.arg != "func":
-            return False
-        call: Any = self.flow.parents[keyword]
-        plain = not any(it.arg == "args_schema" for it in call.keywords)
-        return plain and any(name.name == "Tool" for name in self.flow.usage(call).names(call.func))
 
     def share(self, made: Construction, use: ast.expr) -> None:
         """All that one expression may hold is rewritten together."""
@@ -245,18 +207,6 @@ class Rewriting:
                 if not other.stays:
                     other.stays = StaysError(made.call, f"it is used together with a {made.kind} that stays")
                     failed.append(other)
-
-
-def _is_harmless(flow: Flow, end: ast.expr, *, tests_truth: bool) -> bool:
-    """Whether a use only asks if there is a value at all."""
-    match flow.parents[end]:
-        case ast.Compare(ops=[ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq()], comparators=[ast.Constant(value=None)]):
-            return True
-        case ast.If() | ast.While() | ast.IfExp() | ast.Assert() | ast.UnaryOp(op=ast.Not()):
-            return tests_truth
-        case ast.Expr():
-            return not flow.usage(end).source.is_notebook
-    return False
 
 
 def _annotations(flow: Flow, node: Any) -> Iterator[ast.expr | None]:

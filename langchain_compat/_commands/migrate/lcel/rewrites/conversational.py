@@ -85,7 +85,7 @@ def conversational(made: Construction) -> Plan:
 
 
 def _from_llm(made: Construction, options: Options, model: Model, kind: str) -> tuple[Plan, Plan]:
-    verbose = "VectorDB" not in made.kind and bool(options.fixed("verbose"))
+    verbose = "VectorDB" not in made.kind and options.verbosity()
     if node := options.get("condense_question_prompt"):
         prompt = users_prompt(made, node)
     else:

@@ -45,7 +45,12 @@ def refine_class(made: Construction) -> Plan:
 
 
 def stuffing(
-    made: Construction, ask: Plan, variable: str, join: Callable[[Code], Code], verbose: bool, key: str = "output_text"
+    made: Construction,
+    ask: Plan,
+    variable: str,
+    join: Callable[[Code], Code],
+    verbose: bool | str,
+    key: str = "output_text",
 ) -> Stuffing:
     answer = stepwise(made, ask, "answer_chain")
 
@@ -54,7 +59,7 @@ def stuffing(
 
     def steps(body: Body, values: Values) -> Values:
         require(made, ask.inputs, given := filled(values))
-        with body.announced("StuffDocumentsChain" if verbose else None):
+        with body.announced("StuffDocumentsChain", verbose):
             (text,) = answer(body, given).values()
             return {key: body.named("answer", text) if verbose else text}
 

@@ -54,14 +54,16 @@ def conversation(made: Construction) -> Plan:
 
 
 def asking(
-    made: Construction, prompt: Prompt, model: Model, *, verbose: bool = False, wish: str = "answer_chain"
+    made: Construction, prompt: Prompt, model: Model, *, verbose: bool | str = False, wish: str = "answer_chain"
 ) -> Plan:
     """The `LLMChain` inside a larger chain."""
     plan = pipe_plan(prompt, "text", piped(prompt.code, *shown(made, verbose), model.code, text_parser(made, model)))
-    return announcing(made, plan, "LLMChain", wish) if verbose else plan
+    return announcing(made, plan, "LLMChain", wish, verbose) if verbose else plan
 
 
-def shown(made: Construction, verbose: bool) -> list[str]:
+def shown(made: Construction, verbose: bool | str) -> list[str]:
+    if isinstance(verbose, str):
+        return [f"({made.helper(_SHOW_PROMPT)} if {verbose} else {made.imported('RunnablePassthrough')}())"]
     return [made.helper(_SHOW_PROMPT)] if verbose else []
 
 
@@ -74,7 +76,7 @@ def text_parser(made: Construction, model: Model) -> Code:
 def _chain(made: Construction, options: Options, prompt: Prompt, key: str) -> Plan:
     if given := options.get("output_key"):
         key = value if isinstance(value := made.flow.constant(given), str) else UNKNOWN_KEY
-    verbose = bool(options.fixed("verbose"))
+    verbose = options.verbosity()
     if not options.fixed("return_final_only", True):
         raise StaysError(made.call, "a pipe gives only the model's first candidate")
     model = users_model(made, options.need("llm"), once=not _is_given_stop(made))
@@ -97,7 +99,7 @@ def _chain(made: Construction, options: Options, prompt: Prompt, key: str) -> Pl
             return {key: body.invoke(pipe, dict_of({k: v for k, v in plan.select(values).items() if k != "stop"}))}
 
         plan = replace(plan, pipe=None, steps=steps, takes_stop=True, reserved=prompt.partials)
-    return announcing(made, plan, made.kind.partition(".")[0], "reply_chain") if verbose else plan
+    return announcing(made, plan, made.kind.partition(".")[0], "reply_chain", verbose) if verbose else plan
 
 
 def pipe_plan(prompt: Prompt, key: str, pipe: Code) -> Plan:

@@ -90,12 +90,15 @@ def loader(made: Construction) -> Plan:
 
 
 def over_documents(
-    made: Construction, family: str, kind: str, model: Model, options: Options, *, verbose: bool = False
+    made: Construction, family: str, kind: str, model: Model, options: Options, *, verbose: bool | str = False
 ) -> Plan:
     """What `load_qa_chain` and its like make of these options."""
     if (kind, family) not in _DEFAULTS:
         raise StaysError(made.call, f"there is no rewrite for chain_type={kind!r}")
-    setup = _Setup(made, family, kind, model, options, bool(options.fixed("verbose", verbose)))
+    verbose = options.verbosity() if "verbose" in options.left else verbose
+    if isinstance(verbose, str) and kind != "stuff":
+        raise StaysError(made.call, "verbose= is only known at run time")
+    setup = _Setup(made, family, kind, model, options, verbose)
     build = {"stuff": _stuff, "refine": _refine, "map_reduce": _map_reduce, "map_rerank": _rerank}[kind]
     return with_memory(made, options, build(setup))
 
@@ -107,7 +110,7 @@ class _Setup:
     kind: str
     model: Model
     options: Options
-    verbose: bool
+    verbose: bool | str
 
     def prompt(self, argument: str, holder: str = "llm_chain") -> Prompt:
         """`holder` is the attribute of the old chain that had this prompt."""
@@ -152,7 +155,7 @@ def _refine(setup: _Setup) -> Plan:
     ]
     variables = setup.variable("document_variable_name"), options.fixed("initial_response_name", "existing_answer")
     each = layout(made, options, setup.default("document_prompt"))
-    return refining(made, asks, variables, each, output_keys(options), setup.verbose)
+    return refining(made, asks, variables, each, output_keys(options), bool(setup.verbose))
 
 
 def _map_reduce(setup: _Setup) -> Plan:
@@ -166,7 +169,7 @@ def _map_reduce(setup: _Setup) -> Plan:
     combine, collapse = (stuffing(made, ask, variable, join, verbose) for verbose in (False, setup.verbose))
     tokens = made.keep(most, "token_max") if (most := options.get("token_max")) else "3000"
     reduce = reducing(combine, collapse, Limit(together.code, setup.model.code, tokens), has_metadata=has_metadata)
-    return mapping(mapper, reduce, output_keys(options), verbose=setup.verbose, has_metadata=has_metadata)
+    return mapping(mapper, reduce, output_keys(options), verbose=bool(setup.verbose), has_metadata=has_metadata)
 
 
 def _rerank(setup: _Setup) -> Plan:

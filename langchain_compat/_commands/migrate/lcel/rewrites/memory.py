@@ -113,7 +113,10 @@ def buffer(made: Construction) -> Memory:
     history, is_window = options.get("chat_memory"), "Window" in made.kind
     made.draft.replace(made.call, made.quote(history, operand=True) if history else "[]")
     turns = int(options.fixed("k", 5)) if is_window else None
-    return Memory(is_list=history is None, turns=turns, **chat_settings(options))
+    memory = Memory(is_list=history is None, turns=turns, **chat_settings(options))
+    # These are all its fields, and it passed over any other argument.
+    options.left = {name: it for name, it in options.left.items() if not is_pure(it)}
+    return memory
 
 
 def chat_settings(options: Options) -> dict[str, Any]:

@@ -116,9 +116,10 @@ def _combining(made: Construction, options: Options, family: str) -> Plan:
 
 def _plain_prompt(made: Construction, options: Options) -> Plan:
     model = users_model(made, options.need("llm"))
-    if node := options.get("prompt"):
+    inner = made.inner_options({"prompt": node} if (node := options.get("prompt")) else {})
+    if node := inner.get("prompt"):
         prompt = users_prompt(made, node)
     else:
         prompt = default_prompt(made, "QA_PROMPT", f"{QA}.stuff_prompt:PROMPT_SELECTOR", model)
-    join = joiner(made, Options(made, {}), "retrieval_qa.base:BaseRetrievalQA.from_llm#2")
+    join = joiner(made, inner, "retrieval_qa.base:BaseRetrievalQA.from_llm#2")
     return stuffing(made, asking(made, prompt, model), "context", join, verbose=False)

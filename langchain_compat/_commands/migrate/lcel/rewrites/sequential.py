@@ -125,8 +125,8 @@ def transform(made: Construction) -> Plan:
 
 def finished(made: Construction, options: Options, plan: Plan) -> Plan:
     """Add what any chain may be given: `verbose` and `memory`."""
-    if options.fixed("verbose"):
-        plan = announcing(made, plan, made.kind.partition(".")[0], "steps")
+    if verbose := options.verbosity():
+        plan = announcing(made, plan, made.kind.partition(".")[0], "steps", verbose)
     return with_memory(made, options, plan)
 
 

@@ -171,7 +171,7 @@ def test_one_name_for_two_chains_is_told_apart(migrate):
         ("import langchain\nlangchain.debug = True", "global verbose or debug"),
         ("chain(a, include_run_info=True)", "include_run_info="),
         ("given = {'thing': a, 'stop': ['x']}\nchain.run(given)", "may hold one of stop"),
-        ("class H:\n    def on_chain_end(self): ...\nchain.run(b, callbacks=[H()])", "would hear of other chains"),
+        ("class H:\n    def on_chain_end(self): print()\nchain.run(b, callbacks=[H()])", "would hear of other chains"),
         ("StrOutputParser = 1", "has its own StrOutputParser"),
         ("s = SequentialChain(chains=[chain], input_variables=names)\ns(b)", "with a SequentialChain that stays"),
     ],
