@@ -24,6 +24,7 @@ from langchain_compat._seam import (
     is_lc_node,
     is_spelt_in_clear,
     require,
+    strictly_since,
 )
 from langchain_compat.standin.containment import offline_key
 
@@ -73,7 +74,8 @@ def _spellings(llm_string: str) -> list[str]:
         return [llm_string]
     with_integers = _UNCONVERTED_DEFAULTS.sub(r"\1)", llm_string)
     with_timeout = with_integers.replace("('stop', ", "('request_timeout', None), ('stop', ", 1)  # On openai 0.x.
-    return list(dict.fromkeys([llm_string, with_integers, with_timeout]))
+    older = {"defaults_as_floats": with_integers, "params_without_timeout": with_timeout}
+    return list(dict.fromkeys([llm_string, *(key for change, key in older.items() if not strictly_since(change))]))
 
 
 class SQLAlchemyCache(BaseCache):

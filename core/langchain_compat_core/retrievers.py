@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from typing_extensions import TypedDict
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
+from langchain_compat_core._support.old_api.changes import written_before
 from langchain_compat_core._support.old_api.listeners import anyone_hears
 from langchain_compat_core._support.old_api.retrievers import OldRetrieverCalls, adopt_old_overrides
 from langchain_compat_core._support.old_api.signatures import accepts
@@ -85,7 +86,9 @@ class BaseRetriever(RunnableSerializable[RetrieverInput, RetrieverOutput], OldRe
             local_metadata=self.metadata,
         )
         serialized = self._described() if PATCHED or anyone_hears(manager.handlers, "on_retriever_start") else None
-        name = config.get("run_name") or self.get_name()
+        name = config.get("run_name") or (
+            None if serialized and written_before("retriever_with_name") else self.get_name()
+        )
         run = await io.wait(manager.on_retriever_start(serialized, query, name=name, run_id=run_id))
         hook = io.method(self, "_get_relevant_documents")
         try:

@@ -13,6 +13,7 @@ from langchain_compat._commands.check.opening import OfflineRevival
 from langchain_compat._commands.check.structure import structure_of, without_keys
 from langchain_compat._commands.check.walk import with_replaced
 from langchain_compat._commands.report.diff import ABSENT, Change, diff
+from langchain_compat._project.current import using_project
 from langchain_compat._seam import is_lc_node, parse_saved_json
 from langchain_compat.load.dump import dumpd
 from langchain_compat.load.parts import MissingPart
@@ -82,7 +83,9 @@ def upgrade_of(path: Path, source: SavedSource) -> Upgrade:
 def _written(revival: OfflineRevival) -> Any:
     gaps = {f"{_GAP}{index}": _gap_for(part) for index, (part, _) in enumerate(revival.substitutes)}
     marks = {id(substitute): mark for mark, (_, substitute) in zip(gaps, revival.substitutes, strict=True)}
-    return _filled(dumpd(with_replaced(revival.value, marks)), gaps)
+    marked = with_replaced(revival.value, marks)
+    with using_project(release="1"):  # The file is for 1.x, whatever the project was written for.
+        return _filled(dumpd(marked), gaps)
 
 
 def _gap_for(part: MissingPart) -> Any:

@@ -18,6 +18,11 @@ def sdk_global(name: str) -> Any:
     return getattr(sys.modules.get("openai"), "__dict__", {}).get(name) or None
 
 
+def assigned_key() -> Any:
+    """The key that the program gave the `openai` module, and not one that the module took from the environment."""
+    return None if isinstance(key := sdk_global("api_key"), AmbientKey) else key
+
+
 def reveal_secret(secret: Any) -> Any:
     return secret.get_secret_value() if hasattr(type(secret), "get_secret_value") else secret
 
@@ -45,7 +50,7 @@ class AmbientKey(str):
 def ambient_key(variables: Sequence[str]) -> AmbientKey | None:
     key = next(filter(None, map(os.environ.get, variables)), None)
     if not key and "OPENAI_API_KEY" in variables:
-        key = sdk_global("api_key")
+        key = assigned_key()
     return AmbientKey(key, variables) if key and isinstance(key, str) else None
 
 

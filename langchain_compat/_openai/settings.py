@@ -17,7 +17,7 @@ from typing_extensions import Self
 
 from langchain_compat._openai.calls import sdk_arguments
 from langchain_compat._openai.clients import LazySdkClient, SdkConnection, openai_sdk
-from langchain_compat._openai.keys import marked_if_ambient, reveal_secret, sdk_global
+from langchain_compat._openai.keys import assigned_key, marked_if_ambient, reveal_secret, sdk_global
 from langchain_compat._openai.sdk0.as_client import is_old_client, replaced_old_client
 from langchain_compat._seam import ASYNC, IO, SYNC, CompatModel, run_sync, written_before
 from langchain_compat.errors import MissingKeyError
@@ -39,6 +39,7 @@ class OpenAIAccess(CompatModel):
     """Address, key and transport. A change to one of these fields holds from the next request."""
 
     model_config = ConfigDict(populate_by_name=True, hide_input_in_errors=True)
+    __released_validators__ = ("validate_environment",)
 
     sdk_resource: ClassVar[str]
     """The part of the SDK client that serves this class."""
@@ -129,7 +130,7 @@ class OpenAIAccess(CompatModel):
             field = cls.model_fields[name]
             if not (values.get(name) or field.default_factory or (field.default and not field.is_required())):
                 found: Any = next(filter(None, map(os.environ.get, variables)), None)
-                if found := found or (name == "openai_api_key" and sdk_global("api_key")):
+                if found := found or (name == "openai_api_key" and assigned_key()):
                     values[name] = found
 
     def _check_options(self) -> None:

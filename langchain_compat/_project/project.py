@@ -7,7 +7,7 @@ import warnings
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from langchain_compat._project.pins import Pins, dependency_files, names_in, parse_toml, read_loosely
+from langchain_compat._project.pins import OURS, Pins, dependency_files, names_in, parse_toml, read_loosely
 from langchain_compat._seam import SETTINGS_PREFIX, TRUST_SETTINGS, SettingError, checked_setting, variable_setting
 from langchain_compat_mapping.companions import Version, version_of
 
@@ -84,6 +84,11 @@ class UserProject:
         """The release in force: that of the flag or the variable, of the settings file, or of the pins."""
         return self.release_named(variable_setting("release"))
 
+    @property
+    def is_strict(self) -> bool:
+        chosen = variable_setting("strict")
+        return bool(self.settings.get("strict", self.release.exact) if chosen is None else chosen)
+
     def setting(self, name: str) -> Any:
         if name == "release" and name not in self.settings:
             return self.release_named(None).version
@@ -105,6 +110,8 @@ class UserProject:
             return named_release(named, f"--release or {SETTINGS_PREFIX}RELEASE", self.pins.found)
         pins = self.pins.found
         release = named_release(own, self.settings_file or "", pins) if own else pinned_release(pins)
+        if own and not named and any(pin.package == OURS for pin in pins):
+            release = release._replace(exact=False)  # `init` or `migrate` may have guessed it, and `strict` says.
         kept = {name.replace("-", "_"): version_of(text) for name, text in self.settings.get("written_for", {}).items()}
         return release if release.modern else release._replace(versions=release.versions | kept)
 

@@ -23,6 +23,8 @@ class Release(NamedTuple):
     """Whether the project asks for a release before the oldest that we know, and gets that one."""
     modern: bool = False
     """Whether the project was written for 1.x."""
+    exact: bool = False
+    """Whether one version was named. Code behind a range may be much older than the range's newest release."""
 
     @property
     def version(self) -> str | None:
@@ -48,7 +50,7 @@ def pinned_release(pins: Sequence[Pin]) -> Release:
     admits_modern = ranges.get("langchain", ANY).high > (1, 0, 0)
     if admits_modern and any(ranges[package].low >= FIRST_MODERN[package] for package in decisive):
         return Release({}, origin, modern=True)
-    return _release(ranges, origin)
+    return _release(ranges, origin, exact=bool(ranges[decisive[0]].exact))
 
 
 def named_release(text: str, origin: str, pins: Sequence[Pin]) -> Release:
@@ -63,7 +65,8 @@ def named_release(text: str, origin: str, pins: Sequence[Pin]) -> Release:
     legacy = {
         name: it for name, it in ranges.items() if it.high != ANY.high and it.low < FIRST_MODERN.get(name, ANY.high)
     }
-    return _release({**legacy, "langchain": wanted.narrowed(pinned)}, origin)
+    wanted = wanted.narrowed(pinned)
+    return _release({**legacy, "langchain": wanted}, origin, exact=bool(wanted.exact))
 
 
 def _ranges(pins: Sequence[Pin]) -> dict[str, Range]:
@@ -73,7 +76,7 @@ def _ranges(pins: Sequence[Pin]) -> dict[str, Range]:
     return {package: each for package, each in ranges.items() if each != ANY and package != OURS}
 
 
-def _release(ranges: dict[str, Range], origin: str) -> Release:
+def _release(ranges: dict[str, Range], origin: str, *, exact: bool) -> Release:
     wanted, releases = ranges.get("langchain", ANY), known_versions("langchain")
     fitting = [index for index, release in enumerate(releases) if wanted.admits(release)]
     for sister in SISTERS:  # An installer steps back to a langchain that goes with the other pins.
@@ -81,7 +84,7 @@ def _release(ranges: dict[str, Range], origin: str) -> Release:
             fitting = [index for index in fitting if known_versions(sister)[index] < ranges[sister].high] or fitting[:1]
     release = max(releases[0], min(releases[-1], releases[fitting[-1]] if fitting else wanted.low[:3]))
     versions = {**_versions(ranges, current_beside(release)), "langchain": release}
-    return Release(versions, origin, too_old=wanted.high <= releases[0])
+    return Release(versions, origin, too_old=wanted.high <= releases[0], exact=exact)
 
 
 def _versions(ranges: dict[str, Range], beside: dict[str, Version]) -> dict[str, Version]:

@@ -19,6 +19,8 @@ from langchain_compat_core._support.old_api.calls import OldChatCalls as OldChat
 from langchain_compat_core._support.old_api.calls import OldLLMCalls as OldLLMCalls
 from langchain_compat_core._support.old_api.calls import OldToolCalls as OldToolCalls
 from langchain_compat_core._support.old_api.calls import rename_callback_manager as rename_callback_manager
+from langchain_compat_core._support.old_api.changes import strictly_before as strictly_before
+from langchain_compat_core._support.old_api.changes import strictly_since as strictly_since
 from langchain_compat_core._support.old_api.changes import used_before as used_before
 from langchain_compat_core._support.old_api.changes import written_before as written_before
 from langchain_compat_core._support.old_api.changes import written_since as written_since
@@ -46,10 +48,12 @@ from langchain_compat_core._support.old_api.older_texts import older_shown_field
 from langchain_compat_core._support.old_api.older_texts import older_validation_error as older_validation_error
 from langchain_compat_core._support.old_api.older_texts import released_link as released_link
 from langchain_compat_core._support.old_api.older_texts import without_link as without_link
+from langchain_compat_core._support.old_api.older_tools import is_taken_for_a_function as is_taken_for_a_function
 from langchain_compat_core._support.old_api.older_tools import older_arguments as older_arguments
 from langchain_compat_core._support.old_api.older_tools import older_decorator as older_decorator
 from langchain_compat_core._support.old_api.older_tools import older_from_function as older_from_function
 from langchain_compat_core._support.old_api.older_tools import older_function_of_callable as older_function_of_callable
+from langchain_compat_core._support.old_api.older_tools import older_function_of_class as older_function_of_class
 from langchain_compat_core._support.old_api.older_tools import older_function_of_model as older_function_of_model
 from langchain_compat_core._support.old_api.older_tools import older_function_of_tool as older_function_of_tool
 from langchain_compat_core._support.old_api.older_tools import older_listing as older_listing
@@ -57,6 +61,10 @@ from langchain_compat_core._support.old_api.older_tools import (
     older_listing_with_arguments as older_listing_with_arguments,
 )
 from langchain_compat_core._support.old_api.older_tools import schema_as_released as schema_as_released
+from langchain_compat_core._support.old_api.older_values import arguments_as_released as arguments_as_released
+from langchain_compat_core._support.old_api.older_values import equals_as_in_pydantic_1 as equals_as_in_pydantic_1
+from langchain_compat_core._support.old_api.older_values import older_message_dict as older_message_dict
+from langchain_compat_core._support.old_api.older_values import search_options as search_options
 from langchain_compat_core._support.old_api.retrievers import OldRetrieverCalls as OldRetrieverCalls
 from langchain_compat_core._support.old_api.retrievers import adopt_old_overrides as adopt_old_overrides
 from langchain_compat_core._support.old_api.signatures import accepts as accepts

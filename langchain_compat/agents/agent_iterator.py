@@ -86,7 +86,7 @@ async def report_loop(
 ) -> AsyncGenerator[AddableDict, None]:
     """Run a loop as one traced run of its executor, and yield what happens."""
     executor, inputs = loop._agent_executor, loop._inputs
-    run = await io.wait(start_chain_run(io, executor, inputs, config, stepwise=True))
+    run = await io.wait(start_chain_run(io, executor, inputs, config, "iter"))
     try:
         async with aclosing(loop._events(io, run, detailed)) as events:
             # The config is set for each event, so that the reader's own calls between two do not inherit it.

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pydantic import InstanceOf, model_validator
@@ -33,6 +34,7 @@ from langchain_compat._seam import (
     iterate_sync,
     overrides,
     run_sync,
+    strictly_before,
     var_child_runnable_config,
     without_link,
     written_before,
@@ -230,14 +232,20 @@ class AgentExecutor(FlowChain):
             return
         for action in actions:
             yield action
+        perform = self._performer(io)
         if io.is_async and len(actions) > 1:
             limit = ensure_config().get("max_concurrency")
-            perform = io.method(self, "_perform_agent_action")
             for step in await io.map(lambda one: perform(tools, colors, one, run), actions, limit):
                 yield step
         else:
             for action in actions:
-                yield await io.call(self, "_perform_agent_action", tools, colors, action, run)
+                yield await io.wait(perform(tools, colors, action, run))
+
+    def _performer(self, io: IO) -> Callable[..., Any]:
+        if type(self) is not AgentExecutor and strictly_before("action_by_own_method"):
+            own = AgentExecutor._aperform_agent_action if io.is_async else AgentExecutor._perform_agent_action
+            return partial(own, self)
+        return io.method(self, "_perform_agent_action")
 
     async def _next_actions(
         self, io: IO, inputs: Values, steps: TakenSteps, run: ChainRun | None

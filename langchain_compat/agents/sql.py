@@ -66,4 +66,6 @@ def sql_agent_without_its_prompt(today: Callable[..., Any], /, *args: Any, **kwa
     """These releases ignored the prefix and the suffix of a text agent, even the caller's."""
     if len(args) <= 2 and kwargs.get("agent_type") in (None, AgentType.ZERO_SHOT_REACT_DESCRIPTION):
         kwargs |= texts_or_defaults("mrkl", prefix=None, suffix=None)
+    if _seam.written_before("agents_stream"):  # Hosted, the agent is langchain-classic's, which asks no table.
+        kwargs.setdefault("stream_runnable", False)
     return today(*args, **kwargs)

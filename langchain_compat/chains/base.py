@@ -6,7 +6,7 @@ import builtins
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 from pydantic import BaseModel, Field, create_model, field_validator
 
@@ -33,6 +33,8 @@ from langchain_compat._seam import (
     overrides,
     overrides_only_sync,
     run_sync,
+    var_child_runnable_config,
+    written_before,
     written_since,
 )
 from langchain_compat.chains.wire_signatures import spell_as_langchain_did
@@ -45,6 +47,7 @@ RUN_KEY = "__run"
 Values: TypeAlias = builtins.dict[str, Any]
 ChainRun: TypeAlias = CallbackManagerForChainRun | AsyncCallbackManagerForChainRun
 """The run of a chain, sync or async to match the `io` beside it."""
+_Way: TypeAlias = Literal["call", "apply", "iter"]
 
 
 class _Incomplete(builtins.dict[str, Any]):
@@ -363,7 +366,7 @@ class FlowChain(Chain):
         return await self._flow(ASYNC, inputs, run_manager or AsyncCallbackManagerForChainRun.get_noop_manager())
 
 
-def start_chain_run(io: IO, chain: Chain, inputs: Values, config: RunnableConfig, *, stepwise: bool = False) -> Any:
+def start_chain_run(io: IO, chain: Chain, inputs: Values, config: RunnableConfig, way: _Way = "call") -> Any:
     """Start the run of a chain, on a sync or an async manager. `config` is complete."""
     manager = (AsyncCallbackManager if io.is_async else CallbackManager).configure(
         config["callbacks"],
@@ -378,11 +381,13 @@ def start_chain_run(io: IO, chain: Chain, inputs: Values, config: RunnableConfig
     if not (is_heard or HOSTED):  # Hosted, a patch of the manager goes unnoticed.
         return manager.on_chain_start(None, inputs, config.get("run_id"))
     # An executor's iterator went on giving the serialized chain.
-    is_wanted = is_heard and (stepwise or not written_since("chain_start_without_serialized"))
+    is_wanted = is_heard and (way == "iter" or not written_since("chain_start_without_serialized"))
     described = chain._described() if is_wanted else None
-    return manager.on_chain_start(
-        described, inputs, config.get("run_id"), name=config.get("run_name") or chain.get_name()
-    )
+    if way == "apply" and written_before("apply_with_name"):
+        return manager.on_chain_start(described, inputs, config.get("run_id"))
+    is_nameless = way == "iter" and written_since("iterator_with_run_name")
+    name = config.get("run_name") or (None if is_nameless else chain.get_name())
+    return manager.on_chain_start(described, inputs, config.get("run_id"), name=name)
 
 
 async def call_chain(
@@ -413,6 +418,8 @@ def _call_body(body: Callable[..., Any], inputs: Values, run: ChainRun) -> Any:
 def _config(
     callbacks: Callbacks, tags: list[str] | None, metadata: Values | None, run_name: str | None
 ) -> RunnableConfig | None:
+    if callbacks is None and var_child_runnable_config.get() and written_before("calls_inherit_config"):
+        callbacks, tags, metadata = [], tags or [], metadata or {}
     if tags is None and metadata is None and run_name is None:
         return None if callbacks is None else {"callbacks": callbacks}
     return cast("RunnableConfig", {"callbacks": callbacks, "tags": tags, "metadata": metadata, "run_name": run_name})

@@ -192,7 +192,7 @@ class LLMChain(Chain):
 
     async def _apply(self, io: IO, input_list: list[Values], callbacks: Callbacks) -> list[Values]:
         run = await io.wait(
-            start_chain_run(io, self, {"input_list": input_list}, ensure_config({"callbacks": callbacks}))
+            start_chain_run(io, self, {"input_list": input_list}, ensure_config({"callbacks": callbacks}), "apply")
         )
         try:
             outputs = self.create_outputs(await io.call(self, "generate", input_list, run_manager=run))

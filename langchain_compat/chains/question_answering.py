@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from langchain_compat._seam import BaseCallbackManager, Callbacks, default_prompt
+from langchain_compat._seam import BaseCallbackManager, Callbacks, default_prompt, written_before
 from langchain_compat.chains.combine_documents import builders
 from langchain_compat.chains.combine_documents.base import BaseCombineDocumentsChain
 from langchain_compat.protocols import AnyModel
@@ -44,7 +44,7 @@ def load_qa_chain(
 def _load_stuff_chain(llm: AnyModel, **kwargs: Any) -> BaseCombineDocumentsChain:
     prompt = _for(llm, "langchain.chains.question_answering.stuff_prompt:PROMPT_SELECTOR")
     settings = builders.with_defaults(kwargs, prompt=prompt, document_variable_name="context")
-    return builders.build_stuff(llm, _SHARED, **settings)
+    return _as_released(builders.build_stuff(llm, _SHARED, **settings))
 
 
 def _load_map_reduce_chain(llm: AnyModel, **kwargs: Any) -> BaseCombineDocumentsChain:
@@ -65,13 +65,19 @@ def _load_refine_chain(llm: AnyModel, **kwargs: Any) -> BaseCombineDocumentsChai
         refine_prompt=_for(llm, "langchain.chains.question_answering.refine_prompts:REFINE_PROMPT_SELECTOR"),
         document_variable_name="context_str",
     )
-    return builders.build_refine(llm, _SHARED, **settings)
+    return _as_released(builders.build_refine(llm, _SHARED, **settings))
 
 
 def _load_map_rerank_chain(llm: AnyModel, callbacks: Callbacks = None, **kwargs: Any) -> BaseCombineDocumentsChain:
     inner = {"callbacks": callbacks, **{name: kwargs[name] for name in _SHARED if name in kwargs}}
     prompt = default_prompt("langchain.chains.question_answering.map_rerank_prompt:PROMPT")
     return builders.build_map_rerank(llm, inner, **builders.with_defaults(kwargs, prompt=prompt))
+
+
+def _as_released(chain: BaseCombineDocumentsChain) -> BaseCombineDocumentsChain:
+    if chain.callbacks and chain.callback_manager is None and written_before("qa_chains_with_callbacks"):
+        chain.callbacks = None  # Only its parts got them.
+    return chain
 
 
 def _for(llm: AnyModel, selector: str) -> Any:

@@ -6,7 +6,14 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from langchain_compat._seam import BasePromptTemplate, Runnable, RunnablePassthrough, StrOutputParser, default_prompt
+from langchain_compat._seam import (
+    BasePromptTemplate,
+    Runnable,
+    RunnablePassthrough,
+    StrOutputParser,
+    default_prompt,
+    written_before,
+)
 
 _DIALECTS_WITH_COMMENTS = ("postgresql", "mysql", "oracle")
 
@@ -42,7 +49,8 @@ def create_sql_query_chain(
         raise ValueError(
             f"get_col_comments=True is only supported for dialects {_DIALECTS_WITH_COMMENTS}, not {db.dialect!r}."
         )
-    known = {"top_k": str(k), **({"dialect": db.dialect} if "dialect" in template.input_variables else {})}
+    dialect = str((db.dialect, template)) if written_before("dialect_alone") else db.dialect
+    known = {"top_k": str(k), **({"dialect": dialect} if "dialect" in template.input_variables else {})}
     options = {"get_col_comments": True} if get_col_comments else {}
 
     def cue(inputs: dict[str, Any]) -> str:

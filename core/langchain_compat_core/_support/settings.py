@@ -28,6 +28,10 @@ class ProjectFacts(Protocol):
     @property
     def root(self) -> str | None: ...
 
+    @property
+    def is_strict(self) -> bool:
+        """Whether the code surely ran on its release, and so relies on nothing that the release refused or ignored."""
+
     def setting(self, name: str) -> Any: ...
 
     def versions(self, release: str | None) -> Mapping[str, tuple[int, ...]]:
@@ -72,7 +76,7 @@ def _plain(name: str, value: Any) -> Any:
     match name, value:
         case "core", "own" | "host":
             return value
-        case "downloads", "0" | "1" | True | False:
+        case "downloads" | "strict", "0" | "1" | True | False:
             return bool(int(value))
         case "release", _ if _matches(RELEASE_PATTERN, value):
             return value

@@ -22,6 +22,9 @@ class Settings(BaseSettings):
     written_for: dict[str, Annotated[str, StringConstraints(pattern=f"^{VERSION_PATTERN}$")]] | None = None
     """The versions of the packages beside that release. `init` keeps them here when it removes their pins."""
 
+    strict: bool | None = None
+    """Whether what the release refused or ignored is refused or ignored. By default, if the release is exact."""
+
     core: Literal["own", "host"] | None = None
     """Which Runnable core the legacy classes stand on. By default, the real one where it is installed."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from langchain_compat_core._support.old_api.changes import written_since
 from langchain_compat_core._support.old_api.older_texts import older_chain_heading
 from langchain_compat_core.callbacks.base import BaseCallbackHandler
 from langchain_compat_core.utils.input import get_bolded_text, print_text
@@ -58,6 +59,11 @@ class TranscriptHandler(BaseCallbackHandler):
 
 class StdOutCallbackHandler(TranscriptHandler):
     """Prints each chain's start and end, its prompts, and an agent's steps."""
+
+    def on_chain_start(self, serialized: dict[str, Any] | None, inputs: Any, **kwargs: Any) -> None:
+        if kwargs.get("name", "") is None and written_since("stdout_handler_reads_name"):
+            kwargs["name"] = "None"  # It printed whatever name it got.
+        super().on_chain_start(serialized, inputs, **kwargs)
 
     def __init__(self, color: str | None = None) -> None:
         self.color = color

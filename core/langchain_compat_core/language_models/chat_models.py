@@ -16,9 +16,10 @@ from typing_extensions import Self
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, iterate_in_thread, iterate_sync, run_sync
 from langchain_compat_core._support.old_api.calls import OldChatCalls
-from langchain_compat_core._support.old_api.changes import written_before
+from langchain_compat_core._support.old_api.changes import strictly_before, written_before
 from langchain_compat_core._support.old_api.signatures import overrides
 from langchain_compat_core._support.old_api.steps import Steps
+from langchain_compat_core._support.pydantic1.projects import is_project_code
 from langchain_compat_core.callbacks.manager import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_compat_core.callbacks.scope import Callbacks
 from langchain_compat_core.language_models import replies
@@ -348,9 +349,8 @@ class BaseChatModel(OldChatCalls, BaseLanguageModel[AIMessage], ABC):
         try:
             if self.rate_limiter is not None:
                 await io.call(self.rate_limiter, "acquire", blocking=True)
-            async with aclosing(
-                ReplyStream(io, self, replies.with_standard_media(messages), stop, run, kwargs)
-            ) as reply:
+            given, reports = replies.with_standard_media(messages), is_watched and _reports_its_tokens(self, io)
+            async with aclosing(ReplyStream(io, self, given, stop, run, kwargs, model_reports=reports)) as reply:
                 while (chunk := await reply.read()) is not None:
                     if is_watched:
                         kept.append(chunk)
@@ -380,6 +380,12 @@ async def _report_failure(io: IO, runs: list[Any], error: BaseException, chunks:
         from langchain_compat_core.language_models.failures import report_chat_failure
 
         await report_chat_failure(io, runs, error, chunks)
+
+
+def _reports_its_tokens(model: BaseChatModel, io: IO) -> bool:
+    """Older releases left that to the model. A library's model is today's, and leaves it to us."""
+    own = model._astream if io.is_async and overrides(model, BaseChatModel, "_astream") else model._stream
+    return strictly_before("core_reports_tokens") and is_project_code(getattr(own, "__globals__", {}))
 
 
 def _for_the_model(kwargs: _Settings) -> _Settings:

@@ -21,16 +21,26 @@ class ReplyStream:
     """The chunks of one answer. Every token passes here, and `read` costs less than a step of an async generator."""
 
     def __init__(
-        self, io: IO, model: BaseChatModel, messages: list[BaseMessage], stop: Any, run: Any, kwargs: dict[str, Any]
+        self,
+        io: IO,
+        model: BaseChatModel,
+        messages: list[BaseMessage],
+        stop: Any,
+        run: Any,
+        kwargs: dict[str, Any],
+        *,
+        model_reports: bool = False,
     ) -> None:
-        self._io, self._model, self._run = io, model, run
+        """With `model_reports`, handlers get the tokens that `_stream` reports, and not ours."""
+        ours, models = (muted(run), run) if model_reports else (run, muted(run))
+        self._io, self._model, self._run = io, model, ours
         self._id = f"{ID_PREFIX}{run.run_id}"
         self._standard = model.output_version == "v1"
         self._block_type, self._block_index = "", -1
         self._last: ChatGenerationChunk | None = None
         self._to_check: list[ChatGenerationChunk] | None = [] if model.require_finish_signal else None
         self._ended, self._is_watched = False, run._is_watched
-        self._source = call_model(io.method(model, "_stream"), messages, stop, muted(run), kwargs)
+        self._source = call_model(io.method(model, "_stream"), messages, stop, models, kwargs)
         self._chunks: Any = aiter(self._source) if io.is_async else iter(self._source)
 
     async def read(self) -> ChatGenerationChunk | None:

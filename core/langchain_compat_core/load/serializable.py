@@ -12,6 +12,8 @@ from pydantic.fields import FieldInfo
 from typing_extensions import NotRequired, TypedDict
 
 from langchain_compat_core._support.old_api.older_texts import older_filled_fields
+from langchain_compat_core._support.old_api.older_values import arguments_as_released, equals_as_in_pydantic_1
+from langchain_compat_core._support.old_api.written_for import written_for
 from langchain_compat_core._support.pydantic1.model import CompatModel
 from langchain_compat_core._support.saved.plain import empty_default
 from langchain_compat_core._support.saved.secrets import SecretMarker
@@ -84,6 +86,8 @@ class Serializable(CompatModel, ABC):
         for secrets in plan.secrets:
             for path, secret_id in secrets.__get__(self).items():
                 self._hide(kwargs, path, secret_id)
+        if plan.has_release:
+            kwargs = arguments_as_released(self, kwargs)
         return {"lc": 1, "type": "constructor", "id": [*plan.serial_id], "kwargs": kwargs}
 
     def to_json_not_implemented(self) -> SerializedNotImplemented:
@@ -104,6 +108,10 @@ class Serializable(CompatModel, ABC):
         if last in kwargs:
             kwargs[last] = marker
 
+    def __eq__(self, other: object) -> bool:
+        is_equal = super().__eq__(other)
+        return True if is_equal is NotImplemented and equals_as_in_pydantic_1(self, other) else is_equal
+
     @older_filled_fields
     def __repr_args__(self) -> Iterable[tuple[str | None, Any]]:
         fields = type(self).model_fields
@@ -123,6 +131,8 @@ class _Plan(NamedTuple):
     """For each written field, the empty value that goes without saying, if it has one."""
     attributes: list[property]
     secrets: list[property]
+    has_release: bool
+    """Whether a release is known. Asking for each object would slow every dump."""
 
 
 def plan_for(cls: type[Serializable]) -> _Plan:
@@ -139,6 +149,7 @@ def plan_for(cls: type[Serializable]) -> _Plan:
         empties={name: empty_default(field) for name, field in written.items()},
         attributes=[base["lc_attributes"] for base in bases if "lc_attributes" in base],
         secrets=[base["lc_secrets"] for base in bases if "lc_secrets" in base],
+        has_release=bool(written_for("langchain")),
     )
     cls.__lc_plan__ = plan
     return plan

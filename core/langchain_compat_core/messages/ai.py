@@ -12,6 +12,7 @@ from pydantic import Field
 from typing_extensions import NotRequired, TypedDict
 
 from langchain_compat_core._support.ids import LC_AUTO_PREFIX, LC_ID_PREFIX
+from langchain_compat_core._support.old_api.changes import strictly_before
 from langchain_compat_core.messages.base import (
     TEXT_ONLY_FIELDS,
     BaseMessage,
@@ -94,6 +95,14 @@ class AIMessage(BaseMessage, ExampleFlag):
             with suppress(AttributeError, KeyError, TypeError):
                 fields.update(self._fields_of_openai_calls(extras["tool_calls"]))
         super()._validate(fields)
+        if self.tool_calls or self.invalid_tool_calls:
+            self._shape_calls_as_released()
+
+    def _shape_calls_as_released(self) -> None:
+        if strictly_before("tool_calls_with_type"):
+            for field in _CALL_SHAPES:
+                for call in self.__dict__.get(field, ()):
+                    call.pop("type", None)
 
     def _fields_of_openai_calls(self, raw_calls: list[dict[str, Any]]) -> dict[str, Any]:
         valid, invalid = default_tool_parser(raw_calls)
@@ -132,7 +141,7 @@ class AIMessageChunk(AIMessage, BaseMessageChunk):
     def _validate(self, fields: dict[str, Any]) -> None:
         super()._validate(fields)
         if self.tool_call_chunks or self.tool_calls or self.invalid_tool_calls:
-            self.init_tool_calls()
+            self.init_tool_calls()._shape_calls_as_released()
         if self.chunk_position:
             self.init_server_tool_calls()
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from pydantic import ConfigDict, Field
 
 from langchain_compat_core._support.ids import LC_AUTO_PREFIX, LC_ID_PREFIX
-from langchain_compat_core._support.old_api.changes import written_before
+from langchain_compat_core._support.old_api.changes import strictly_before, strictly_since, written_before
 from langchain_compat_core._support.old_api.older_texts import older_shown_fields
+from langchain_compat_core._support.old_api.older_values import older_message_dict
+from langchain_compat_core._support.pydantic1.projects import is_project_code
 from langchain_compat_core.load.serializable import Serializable
 from langchain_compat_core.utils._merge import ListMerger, merge_dicts
 from langchain_compat_core.utils._models import fill_unchecked
@@ -110,7 +113,10 @@ class BaseMessage(Serializable):
     @property
     def text(self) -> TextAccessor:
         """The text of the content, without images and other blocks."""
-        return TextAccessor(text_of_content(self.content))
+        text = TextAccessor(text_of_content(self.content))
+        was_method = strictly_since("message_text") and written_before("text_as_property")
+        # Today's libraries read it as a property, whatever the project's release.
+        return cast("Any", text.__call__) if was_method and is_project_code(sys._getframe(1).f_globals) else text
 
     @older_shown_fields
     def __repr_args__(self) -> Any:
@@ -166,6 +172,8 @@ class BaseMessageChunk(BaseMessage):
     def _joined_fields(self, chunks: list[Any]) -> dict[str, Any]:
         """Return the fields of the sum of `chunks`, of which this is the first."""
         fields: dict[str, Any] = {"content": merge_content(*[chunk.content for chunk in chunks])}
+        if type(fields["content"]) is list and _blocks_stay_apart(chunks):
+            fields["content"] = [block for chunk in chunks for block in chunk.content]
         if extras := [chunk.additional_kwargs for chunk in chunks if chunk.additional_kwargs]:
             fields["additional_kwargs"] = merge_dicts(*extras)
         if metadata := [chunk.response_metadata for chunk in chunks if chunk.response_metadata]:
@@ -189,6 +197,12 @@ def revive_message(fields: dict[str, Any]) -> BaseMessage:
     from langchain_compat_core.messages.utils import message_from_fields
 
     return message_from_fields(fields)
+
+
+def _blocks_stay_apart(chunks: list[Any]) -> bool:
+    """A library of today names its provider, and its blocks are whole only once they are merged."""
+    are_plain = all(type(one.content) is list and "model_provider" not in one.response_metadata for one in chunks)
+    return are_plain and strictly_before("blocks_merged_by_index")
 
 
 def _is_made_up(id: str | None) -> bool:
@@ -233,6 +247,7 @@ def merge_content(first_content: MessageContent, *contents: MessageContent) -> M
     return merger.result()
 
 
+@older_message_dict
 def message_to_dict(message: BaseMessage) -> dict[str, Any]:
     """Return the form in which chat histories store a message."""
     return {"type": message.type, "data": message.model_dump()}

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+from langchain_compat_core._support.old_api.changes import strictly_before
 from langchain_compat_core.messages.ai import AIMessage
 from langchain_compat_core.messages.base import BaseMessage
 from langchain_compat_core.messages.openai_format import openai_role_of
@@ -100,7 +101,7 @@ def _fitting(
     if not messages or count(messages) <= budget:
         return messages
     kept = messages[: _most(len(messages) - 1, budget, lambda size: count(messages[:size]))]
-    if split is None:
+    if split is None or (len(kept) == len(messages) - 1 and strictly_before("any_message_cut")):
         return kept
     cut = messages[len(kept)]
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from langchain_compat_core._support.old_api.changes import written_before
+
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
@@ -111,6 +113,8 @@ class Introspectable:
 
     def stream_events(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> NoReturn:
         """LangChain has this only for its v3 protocol, and refuses other versions too."""
+        if written_before("stream_events"):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute 'stream_events'")
         version = kwargs.get("version", "v2")
         raise NotImplementedError(f"stream_events(version={version!r}) is not supported. Use astream_events().")
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, PlainSerializer, SkipValidation, Validati
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
 from langchain_compat_core._support.old_api.calls import OldToolCalls
+from langchain_compat_core._support.old_api.changes import written_before
 from langchain_compat_core._support.old_api.older_tools import older_arguments
 from langchain_compat_core._support.old_api.signatures import accepts, overrides
 from langchain_compat_core._support.old_api.written_for import written_for
@@ -207,16 +208,19 @@ class BaseTool(RunnableSerializable[str | dict[str, Any] | ToolCall, Any], OldTo
                 **{"color": start_color, "name": run_name, "inputs": shown, "tool_call_id": call_id, **details},
             )
         )
+        ending = {"color": color, "name": self.name, **details}
         try:
-            output = await self._answer(io, tool_input, call_id, config, run)
+            output = await self._answer(io, tool_input, call_id, config, run, ending)
         except BaseException as error:
             await io.wait(run.on_tool_error(error, tool_call_id=call_id))
             raise
-        await io.wait(run.on_tool_end(output, **{"color": color, "name": self.name, **details}))
+        await io.wait(run.on_tool_end(output, **ending))
         return output
 
-    async def _answer(self, io: IO, tool_input: Any, call_id: str | None, config: Any, run: Any) -> Any:
-        """Run the tool and handle its errors. `run` is `None` if nobody listens."""
+    async def _answer(
+        self, io: IO, tool_input: Any, call_id: str | None, config: Any, run: Any, ending: dict[str, Any] | None = None
+    ) -> Any:
+        """Run the tool and handle its errors. If anyone listens, `ending` has the keywords that end the `run`."""
         artifact, status = None, "success"
         try:
             if accepts(spread := self._to_args_and_kwargs, "tool_call_id"):
@@ -235,6 +239,8 @@ class BaseTool(RunnableSerializable[str | dict[str, Any] | ToolCall, Any], OldTo
         except ToolException as error:
             if not self.handle_tool_error:
                 raise
+            if ending and written_before("tool_error_in_own_color"):
+                ending["color"] = "red"
             default = error.args[0] if error.args else "Tool execution error"
             content, status = answer_to_error(error, self.handle_tool_error, default), "error"
         except ValueError as error:

@@ -15,6 +15,7 @@ from typing_extensions import NotRequired, Required, TypedDict, get_type_hints, 
 from langchain_compat_core._support.old_api.defaults import default_text
 from langchain_compat_core._support.old_api.older_tools import (
     older_function_of_callable,
+    older_function_of_class,
     older_function_of_model,
     older_function_of_tool,
     without_titles,
@@ -197,6 +198,7 @@ def _close_objects(schema: Any) -> None:
         _close_objects(inner)
 
 
+@older_function_of_class
 def convert_to_openai_function(
     function: Mapping[str, Any] | type | Callable[..., Any] | BaseTool, *, strict: bool | None = None
 ) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from inspect import signature
 
+from langchain_compat_core._support.old_api.changes import strictly_since
 from langchain_compat_core._support.old_api.older_tools import older_listing, older_listing_with_arguments
 from langchain_compat_core.tools.base import BaseTool
 
@@ -14,8 +14,11 @@ ToolsRenderer = Callable[[list[BaseTool]], str]
 
 def _describe(tool: BaseTool) -> str:
     if func := getattr(tool, "func", None):
-        with suppress(ValueError):  # Some built-in functions have no signature.
+        try:
             return f"{tool.name}{signature(func)} - {tool.description}"
+        except ValueError:  # Some built-in functions have no signature.
+            if strictly_since("signature_in_tool_listing"):
+                raise
     return f"{tool.name} - {tool.description}"
 
 

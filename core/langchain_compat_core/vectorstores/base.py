@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from typing_extensions import Self
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
+from langchain_compat_core._support.old_api.older_values import search_options
 from langchain_compat_core._support.old_api.signatures import overrides, overrides_only_sync
 from langchain_compat_core.documents.base import Document
 from langchain_compat_core.embeddings.embeddings import Embeddings
@@ -259,12 +260,16 @@ class VectorStoreRetriever(BaseRetriever):
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **kwargs: Any
     ) -> list[Document]:
-        return run_sync(_search(SYNC, self.vectorstore, query, self.search_type, self.search_kwargs | kwargs))
+        return run_sync(
+            _search(SYNC, self.vectorstore, query, self.search_type, self.search_kwargs | search_options(kwargs))
+        )
 
     async def _aget_relevant_documents(
         self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, **kwargs: Any
     ) -> list[Document]:
-        return await _search(ASYNC, self.vectorstore, query, self.search_type, self.search_kwargs | kwargs)
+        return await _search(
+            ASYNC, self.vectorstore, query, self.search_type, self.search_kwargs | search_options(kwargs)
+        )
 
     def _get_ls_params(self, **kwargs: Any) -> LangSmithRetrieverParams:
         params = super()._get_ls_params(**kwargs)

@@ -74,7 +74,7 @@ def _choose_settings(plan: Plan, needs: Needs, reporter: Reporter) -> None:
         guess, how = guess_release(plan.root, needs.files, needs.modules)
         reporter.note(f"Written for langchain {dotted(guess)} ({how}). If that is wrong, pass --release.")
         release = project.release_named(dotted(guess))
-    plan.keep_release(release.versions)
+    plan.keep_release(release.versions, strict=project.is_strict)
 
     models = [*(setting("models") or ()), *((_can_ask() and _ask_for_model(needs, reporter)) or ())]
     with using_project(models=models or None):  # An answer may replace only some.

@@ -80,10 +80,11 @@ class Plan:
         for home in (home for home in declared.homes if home.is_changed):
             self._drop_hashes(home)
 
-    def keep_release(self, versions: dict[str, Version]) -> None:
+    def keep_release(self, versions: dict[str, Version], *, strict: bool) -> None:
         """Put the release in the settings, with each package that differs from what was current beside it."""
         if release := versions.get("langchain"):
             self.set("release", dotted(release))
+            self.set("strict", strict)
             usual = current_beside(release)
             own = {name.replace("_", "-"): dotted(it) for name, it in versions.items() if it != usual.get(name)}
             self.set("written-for", own or None)
@@ -181,8 +182,9 @@ def follow_migration(project: UserProject, needed: Iterable[str], *, needs_us: b
     ours = plan.us() if needs_us else []
     requirements = [Requirement(text) for text in needed]
     plan.require([*ours, *requirements], remove=() if needs_us else [OURS])
+    has_todays_code = any(name_of(each) in _ON_THE_REAL_CORE for each in requirements)
     if needs_us:
-        plan.keep_release(project.release.versions)
-    if project.settings.get("core") == "own" and any(name_of(each) in _ON_THE_REAL_CORE for each in requirements):
+        plan.keep_release(project.release.versions, strict=project.is_strict and not has_todays_code)
+    if project.settings.get("core") == "own" and has_todays_code:
         plan.set("core", None)
     return plan

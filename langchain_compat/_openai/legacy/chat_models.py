@@ -45,6 +45,8 @@ class ChatOpenAI(OpenAIChatFlow):
     @property
     def _default_params(self) -> dict[str, Any]:
         params = {"model": self.model_name, "stream": self.streaming, "n": self.n, "temperature": self.temperature}
+        if written_before("params_without_timeout"):
+            params = {"model": self.model_name, "request_timeout": self.request_timeout, "max_tokens": None, **params}
         params.update(self.model_kwargs)
         if self.max_tokens is not None:
             params["max_tokens"] = self.max_tokens
@@ -52,7 +54,11 @@ class ChatOpenAI(OpenAIChatFlow):
 
     @property
     def _client_params(self) -> dict[str, Any]:
-        return self._default_params
+        params = self._default_params
+        if "request_timeout" in params and written_before("params_without_timeout"):
+            unsaid = (("request_timeout", self.request_timeout), ("max_tokens", None))  # The client has the timeout.
+            return dict(item for item in params.items() if item not in unsaid)
+        return params
 
     def _create_message_dicts(
         self, messages: list[BaseMessage], stop: list[str] | None

@@ -11,7 +11,10 @@ from langchain_compat._openai.calls import add_stop_words, answers_in, reply_as_
 from langchain_compat._openai.completions import AzureCompletionFlow, OpenAICompletionFlow, OpenAITextFlow
 from langchain_compat._openai.settings import OpenAIAccess
 from langchain_compat._openai.today.naming import model_named_by
-from langchain_compat._seam import IO, Generation, GenerationChunk, LLMResult, written_before
+from langchain_compat._seam import IO, Generation, GenerationChunk, LLMResult, get_bolded_text, written_before
+
+_WHOLE_DEFAULTS = ("top_p", "frequency_penalty", "presence_penalty")
+_FIRST_ORDER = ("deployment_name", "model_name", "temperature", "max_tokens", *_WHOLE_DEFAULTS, "n", "request_timeout")
 
 
 class BaseOpenAI(OpenAICompletionFlow):
@@ -39,6 +42,16 @@ class BaseOpenAI(OpenAICompletionFlow):
 
     def _own_params(self) -> dict[str, Any]:
         return {"logit_bias": self.logit_bias}
+
+    def __str__(self) -> str:
+        """Print the parameters as the release did. `_identifying_params` must stay, since it is the key of caches."""
+        shown = dict(self._identifying_params)
+        if written_before("defaults_as_floats"):
+            shown |= {name: int(shown[name]) for name in _WHOLE_DEFAULTS if name in shown and shown[name] % 1 == 0}
+        if written_before("params_without_timeout"):
+            shown |= {"request_timeout": self.request_timeout}
+            shown = {name: shown[name] for name in (*_FIRST_ORDER, *shown) if name in shown}
+        return f"{get_bolded_text(type(self).__name__)}\nParams: {shown}"
 
 
 class OpenAI(BaseOpenAI):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from langchain_compat import _seam
 from langchain_compat._seam import used_before, written_before, written_since
 
 _Today = Callable[..., Any]
@@ -85,15 +86,15 @@ def _escaped(call: dict[str, Any]) -> dict[str, Any]:
 @used_before("true_requires_any_tool")
 def _naming_the_tool(today: _Today, model: Any, /, tools: Any, **options: Any) -> Any:
     if options.get("tool_choice") is True and len(tools) == 1:
-        from langchain_compat._seam import convert_to_openai_tool
-
-        options["tool_choice"] = convert_to_openai_tool(tools[0])["function"]["name"]
+        options["tool_choice"] = _seam.convert_to_openai_tool(tools[0])["function"]["name"]
     return today(model, tools, **options)
 
 
 @used_before("structured_by_json_schema")
-def _by_function_calling(today: _Today, model: Any, /, *args: Any, **options: Any) -> Any:
-    return today(model, *args, **{"method": "function_calling", **options})
+def _by_function_calling(today: _Today, model: Any, /, schema: Any = None, **options: Any) -> Any:
+    if _seam.is_taken_for_a_function(schema):
+        schema = _seam.convert_to_openai_function(schema)
+    return today(model, schema, **{"method": "function_calling", **options})
 
 
 @used_before("no_empty_logit_bias")

@@ -9,6 +9,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from langchain_compat._openai.keys import ambient_key
 from langchain_compat._openai.sdk0 import embeddings_utils, errors, objects, resources
 from langchain_compat._seam import written_for
 
@@ -37,7 +38,7 @@ def add_to(openai: Any) -> None:
         _add_module(f"api_resources.{name}", _module(f"api_resources.{name}", **{resource.__name__: resource}))
     _add_default_settings(openai)
     if (written_for("openai") or (1,))[0] == 0:  # Today's SDK leaves this None.
-        openai.api_key = openai.api_key or os.environ.get("OPENAI_API_KEY")
+        openai.api_key = openai.api_key or ambient_key(["OPENAI_API_KEY"])
     for client in (openai.OpenAI, openai.AsyncOpenAI):
         _tell_unavailable_apart(client)
 

@@ -11,11 +11,20 @@ from typing import Any
 from pydantic import Field
 from typing_extensions import Self
 
-from langchain_compat._seam import AgentAction, OutputParserException, parse_json_markdown, written_before
+from langchain_compat._seam import (
+    AgentAction,
+    OutputParserException,
+    parse_json_markdown,
+    strictly_before,
+    written_before,
+)
 from langchain_compat.agents.base import AgentOutputParser, AnyTextParser, OneDecision, final_answer
 from langchain_compat.agents.output_parsers.plain_text import FINAL_ANSWER_ACTION
 from langchain_compat.agents.wording import default_instructions
 from langchain_compat.protocols import AnyModel
+
+_ANY_FENCE = re.compile(r"```(?:json)?\n?(.*?)```", re.DOTALL)
+_FENCE_ON_ITS_LINE = re.compile(r"```(?:json)?\n(.*?)```", re.DOTALL)
 
 
 @contextmanager
@@ -65,7 +74,9 @@ class JSONAgentOutputParser(AgentOutputParser):
 class ReActJsonSingleInputOutputParser(AgentOutputParser):
     """Reads `Final Answer:`, or else an action as fenced JSON."""
 
-    pattern: re.Pattern[str] = re.compile(r"```(?:json)?\n?(.*?)```", re.DOTALL)
+    pattern: re.Pattern[str] = Field(
+        default_factory=lambda: _FENCE_ON_ITS_LINE if strictly_before("react_fence_inline") else _ANY_FENCE
+    )
 
     @property
     def _type(self) -> str:
@@ -82,7 +93,7 @@ class ChatOutputParser(AgentOutputParser):
     """Reads `Final Answer:`, or else an action as fenced JSON that starts on a line of its own."""
 
     format_instructions: str = Field(default_factory=lambda: default_instructions("chat"))
-    pattern: re.Pattern[str] = re.compile(r"```(?:json)?\n(.*?)```", re.DOTALL)
+    pattern: re.Pattern[str] = _FENCE_ON_ITS_LINE
 
     @property
     def _type(self) -> str:

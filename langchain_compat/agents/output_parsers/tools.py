@@ -14,6 +14,7 @@ from langchain_compat._seam import (
     ChatGeneration,
     Generation,
     OutputParserException,
+    written_before,
 )
 from langchain_compat.agents.base import (
     AgentOutputParser,
@@ -114,6 +115,8 @@ def action_fields(message: BaseMessage, tool: str, arguments: object) -> dict[st
     # A tool that takes one bare text is offered to the model with the argument `__arg1`.
     tool_input = arguments.get("__arg1", arguments) if isinstance(arguments, dict) else arguments
     remark = f"responded: {message.content}" if message.content else ""
+    if remark and written_before("remark_filled_in"):
+        remark = "responded: {content}"
     log = f"\nInvoking: `{tool}` with `{tool_input}`\n{remark}\n\n"
     return {"tool": tool, "tool_input": tool_input, "log": log, "message_log": [message]}
 

@@ -94,7 +94,7 @@ def create_structured_output_runnable(
         raise ValueError(f"Invalid mode {mode}. Expected one of 'openai-tools', 'openai-functions', 'openai-json'.")
     if kwargs:
         raise TypeError(f"Got an unexpected keyword argument(s): {set(kwargs)}.")
-    typed = is_basemodel_subclass(output_schema)
+    typed = _is_model(output_schema)
     if mode == "openai-json":
         if prompt is not None and "output_schema" in prompt.input_variables:
             shown = convert_to_openai_function(output_schema)["parameters"] if typed else output_schema
@@ -116,10 +116,14 @@ def create_structured_output_runnable(
 
 def get_openai_output_parser(functions: Sequence[Any]) -> Any:
     """Parse to a model's instance, to the arguments of a lone function, or else to the name and the arguments."""
-    if not is_basemodel_subclass(functions[0]):
+    if not _is_model(functions[0]):
         return _seam.JsonOutputFunctionsParser(args_only=len(functions) == 1)
     by_name = {convert_to_openai_function(function)["name"]: function for function in functions}
     return _seam.PydanticOutputFunctionsParser(pydantic_schema=by_name if len(functions) > 1 else functions[0])
+
+
+def _is_model(schema: object) -> bool:
+    return is_basemodel_subclass(schema) and not _seam.is_taken_for_a_function(schema)
 
 
 def _described(function: Any) -> Values:

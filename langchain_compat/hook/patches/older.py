@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from langchain_compat import _seam
@@ -42,6 +43,7 @@ def patch_functions(module: Any) -> None:
     _decorate(module, "_format_tool_to_openai_function", _seam.older_function_of_tool)
     _decorate(module, "_convert_pydantic_to_openai_function", _seam.older_function_of_model)
     _decorate(module, "_convert_python_function_to_openai_function", _seam.older_function_of_callable)
+    _decorate(module, "convert_to_openai_function", _seam.older_function_of_class)
 
 
 def patch_pydantic_parser(parser: Any) -> None:
@@ -91,6 +93,33 @@ def patch_parser_error(error: Any) -> None:
 
 def patch_serializable(serializable: Any) -> None:
     _decorate(serializable, "__repr_args__", _seam.older_filled_fields)
+    _decorate(serializable, "to_json", _node_as_released)
+    own = serializable.__eq__
+    serializable.__eq__ = lambda self, other: _seam.equals_as_in_pydantic_1(self, other) or own(self, other)
+
+
+@used_before("defaults_in_dumps")
+def _node_as_released(today: _Today, value: Any) -> Any:
+    node = today(value)
+    return node | {"kwargs": _seam.arguments_as_released(value, node["kwargs"])} if "kwargs" in node else node
+
+
+def patch_message_dict(module: Any) -> None:
+    _decorate(module, "message_to_dict", _seam.older_message_dict)
+
+
+def patch_store_retriever(retriever: Any) -> None:
+    search, asearch = retriever._get_relevant_documents, retriever._aget_relevant_documents
+
+    @wraps(search)
+    def obeying(self: Any, query: str, *, run_manager: Any, **options: Any) -> Any:
+        return search(self, query, run_manager=run_manager, **_seam.search_options(options))
+
+    @wraps(asearch)
+    async def aobeying(self: Any, query: str, *, run_manager: Any, **options: Any) -> Any:
+        return await asearch(self, query, run_manager=run_manager, **_seam.search_options(options))
+
+    retriever._get_relevant_documents, retriever._aget_relevant_documents = obeying, aobeying
 
 
 def patch_message(message: Any) -> None:

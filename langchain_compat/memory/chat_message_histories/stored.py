@@ -9,7 +9,15 @@ from typing import Any, TypeGuard
 
 from typing_extensions import Self
 
-from langchain_compat._seam import ASYNC, IO, BaseChatMessageHistory, BaseMessage, message_to_dict, messages_from_dict
+from langchain_compat._seam import (
+    ASYNC,
+    IO,
+    BaseChatMessageHistory,
+    BaseMessage,
+    message_to_dict,
+    messages_from_dict,
+    written_before,
+)
 from langchain_compat.memory.utils import get_buffer_string
 
 Record = dict[str, Any]
@@ -99,8 +107,10 @@ class StoredHistory(BaseChatMessageHistory):
 def message_to_record(message: BaseMessage) -> Record:
     """Return a message as 0.3 stored it, which every older release reads too."""
     record = message_to_dict(message)
-    if message.id and message.id.startswith("lc_") and not message.id.startswith("lc_run-"):
+    if (given := record["data"].get("id")) and given.startswith("lc_") and not given.startswith("lc_run-"):
         record["data"]["id"] = None  # 1.x makes up an id for a message that was given none.
+        if written_before("messages_with_metadata"):
+            del record["data"]["id"]
     if record["type"] in ("human", "ai"):
         data = {}
         for key, value in record["data"].items():

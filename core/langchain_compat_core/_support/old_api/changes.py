@@ -11,6 +11,7 @@ from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
 
 from langchain_compat_core._support.old_api.written_for import written_for
+from langchain_compat_core._support.settings import ProjectSource
 from langchain_compat_mapping.changes import predates
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -26,6 +27,20 @@ def written_before(change: str) -> bool:
 
 def written_since(change: str) -> bool:
     return predates(change, written_for) is False
+
+
+def strictly_before(change: str) -> bool:
+    """Ask this, or `strictly_since`, before refusing or ignoring something that works with no release known."""
+    return written_before(change) and _is_strict()
+
+
+def strictly_since(change: str) -> bool:
+    return written_since(change) and _is_strict()
+
+
+def _is_strict() -> bool:
+    project = ProjectSource.find()
+    return project is not None and project.is_strict
 
 
 def used_before(change: str) -> Callable[[Callable[..., Any]], Decorator]:

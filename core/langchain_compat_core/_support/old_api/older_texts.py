@@ -15,6 +15,9 @@ _Today = Callable[..., Any]
 _LINK = "\nFor troubleshooting, visit: "
 _LATER_FIELDS = ("id", "response_metadata", "usage_metadata", "tool_calls", "invalid_tool_calls", "tool_call_chunks")
 
+_LATER_PROMPT_FIELDS = ("name", "optional_variables", "input_types", "metadata", "tags", "validate_template")
+_LAST_PROMPT_FIELDS = ("suffix", "example_separator", "prefix", "template_format")
+
 
 @used_before("texts_of_1x")
 def older_pydantic_instructions(today: _Today, parser: Any) -> str:
@@ -83,9 +86,16 @@ def without_link(text: str) -> str:
 def older_filled_fields(today: _Today, value: Any) -> Any:
     """On pydantic 1, an empty dict or list counted as a default, which a `repr` leaves out."""
     if written_before("defaults_left_out_of_repr"):
-        return today(value)
+        return _first_prompt_fields(value) if hasattr(value, "partial_variables") else today(value)
     factories = {name: field.default_factory for name, field in type(value).model_fields.items()}
     return [(name, one) for name, one in today(value) if not _is_empty(one, factories.get(name))]
+
+
+def _first_prompt_fields(prompt: Any) -> list[tuple[str, Any]]:
+    """A text prompt was validated by default then, and a chat prompt never."""
+    shown = {name: one for name, one in prompt if name not in _LATER_PROMPT_FIELDS}
+    shown |= {name: shown.pop(name) for name in _LAST_PROMPT_FIELDS if name in shown}
+    return list((shown if "messages" in shown else shown | {"validate_template": True}).items())
 
 
 def _is_empty(value: Any, factory: Any) -> bool:
@@ -119,6 +129,8 @@ def older_document_text(today: _Today, document: Any) -> str:
 
 @used_before("stdout_handler_reads_name")
 def older_chain_heading(today: _Today, handler: Any, serialized: Any, *args: Any, **kwargs: Any) -> None:
+    if kwargs.get("name", "") is None:
+        del kwargs["name"]
     # The handler failed on the None that langchain 0.2.17 gave it, and only logged that.
     if serialized is not None or not written_since("chain_start_without_serialized"):
         today(handler, serialized, *args, **kwargs)

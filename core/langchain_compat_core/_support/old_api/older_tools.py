@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import re
 import sys
 import textwrap
 from collections.abc import Callable
@@ -11,7 +12,11 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Literal, get_args, get_origin
 
-from langchain_compat_core._support.old_api.changes import used_before, written_before
+from pydantic import BaseModel
+
+from langchain_compat_core._support.old_api.changes import strictly_before, used_before, written_before
+from langchain_compat_core._support.pydantic1.model import HabitsMeta
+from langchain_compat_core._support.pydantic1.projects import is_project_code
 from langchain_compat_core._support.pydantic1.schemas import json_schema_of_model
 
 _Today = Callable[..., Any]
@@ -116,6 +121,48 @@ def older_function_of_callable(today: _Today, function: Any) -> Any:
             properties |= {name: known} if known else {}
     required = described["parameters"].get("required", [])
     return described | {"parameters": {"type": "object", "properties": properties, "required": required}}
+
+
+def is_taken_for_a_function(schema: object) -> bool:
+    """Say whether this is a model of pydantic 2 that the release knew only as something callable."""
+    return _is_unknown_model(schema) and not written_before("chains_convert_by_core")
+
+
+def _is_unknown_model(schema: object) -> bool:
+    return (
+        isinstance(schema, type)
+        and issubclass(schema, BaseModel)
+        and not isinstance(schema, HabitsMeta)  # LangChain's classes, and the models of a project on pydantic 1.
+        and strictly_before("functions_of_pydantic_2")
+        and written_before("structured_by_pydantic_2")  # It came in the same week, and is known more exactly.
+        and is_project_code(getattr(sys.modules.get(schema.__module__), "__dict__", {}))
+    )
+
+
+@used_before("functions_of_pydantic_2")
+def older_function_of_class(today: _Today, function: Any, **options: Any) -> Any:
+    if is_taken_for_a_function(function):
+        return today(_described_by_signature(function), **options)
+    if not _is_unknown_model(function):
+        return today(function, **options)
+    from langchain_compat_core._support.pydantic1.mirror import mirror_of
+
+    # Before 0.1, a program that gave a plain model was written beside pydantic 1, which required no `Optional`.
+    mirror = mirror_of(function)
+    described, optional = today(mirror, **options), {one.alias for one in mirror.__fields__.values() if one.allow_none}
+    if required := [name for name in described["parameters"].pop("required", ()) if name not in optional]:
+        described["parameters"]["required"] = required
+    return described
+
+
+def _described_by_signature(model: type) -> _Schema:
+    spec = inspect.getfullargspec(model)
+    kinds = {name: kind for name, kind in spec.annotations.items() if not hasattr(kind, "model_fields")}
+    properties = {name: known for name, kind in kinds.items() if (known := _simple_schema(kind))}
+    required = [name for name in spec.kwonlyargs if name not in (spec.kwonlydefaults or ())]
+    text = re.split(r"\n\n(?:Args|Returns|Example):", inspect.getdoc(model) or "")[0].replace("\n\n", " ")
+    parameters = {"type": "object", "properties": properties, "required": required}
+    return {"name": model.__name__, "description": text, "parameters": parameters}
 
 
 def _simple_schema(annotation: Any) -> _Schema:

@@ -15,7 +15,12 @@ from pydantic_core import PydanticUndefined, to_jsonable_python
 from typing_extensions import Self
 
 from langchain_compat_core._support.patching import NoticesPatches
-from langchain_compat_core._support.pydantic1.projects import is_project_code, langchain_had_pydantic_1, module_of_class
+from langchain_compat_core._support.pydantic1.projects import (
+    had_only_pydantic_2,
+    is_project_code,
+    langchain_had_pydantic_1,
+    module_of_class,
+)
 from langchain_compat_core._support.pydantic1.values import retry_converted
 from langchain_compat_mapping import paths
 
@@ -45,10 +50,12 @@ class HabitsMeta(NoticesPatches, ModelMetaclass):
         plain: dict[str, Any] = {}
         not_fields: set[str] = set()
         package = str(namespace.get("__module__")).partition(".")[0]
-        if package not in _WRITTEN_FOR_PYDANTIC_2 and not kwargs.get("__pydantic_generic_metadata__"):
+        may_have_habits = package not in _WRITTEN_FOR_PYDANTIC_2 and not kwargs.get("__pydantic_generic_metadata__")
+        is_own = may_have_habits and is_project_code(module_of_class(namespace, caller))
+        if may_have_habits and not (is_own and had_only_pydantic_2() and not _replaces_validator(bases, namespace)):
             from langchain_compat_core._support.pydantic1.habits import mixins_annotations, modernize
 
-            is_old = is_project_code(module_of_class(namespace, caller)) and langchain_had_pydantic_1()
+            is_old = is_own and langchain_had_pydantic_1()
             bases, plain = modernize(bases, namespace, kwargs, is_old=is_old)
             if is_old:
                 not_fields = mixins_annotations(bases, namespace)
@@ -81,6 +88,11 @@ class HabitsMeta(NoticesPatches, ModelMetaclass):
     @property
     def __fields__(cls) -> dict[str, Any]:
         return old_fields(cls)
+
+
+def _replaces_validator(bases: tuple[type, ...], namespace: dict[str, Any]) -> bool:
+    """pydantic 2 runs whatever has the name of a base's validator. A class of ours lists those that only 0.3's had."""
+    return any(name in namespace for base in bases for name in getattr(base, "__released_validators__", ()))
 
 
 class _OldField:

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from langchain_compat_core._support.old_api.changes import written_before
+from langchain_compat_core._support.old_api.changes import strictly_since, written_before
 from langchain_compat_core._support.old_api.written_for import written_for
 from langchain_compat_core._support.settings import ProjectSource
 
@@ -23,6 +23,14 @@ def had_pydantic_1() -> bool:
 def langchain_had_pydantic_1() -> bool:
     """Before 0.3 LangChain's own classes were of version 1, whichever was installed."""
     return had_pydantic_1() or written_before("pydantic_2_schemas")
+
+
+def had_only_pydantic_2() -> bool:
+    """Say whether the project is known to have done without the habits of pydantic 1.
+
+    They stay off then, or a `pydantic.v1` validator that its release never ran would begin to change values.
+    """
+    return strictly_since("pydantic_2_schemas") and not had_pydantic_1()
 
 
 def module_of_class(namespace: Mapping[str, Any], frame: FrameType) -> Mapping[str, Any]:

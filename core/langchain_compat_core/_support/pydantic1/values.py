@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from langchain_compat_core._support.pydantic1.projects import langchain_had_pydantic_1
+from langchain_compat_core._support.old_api.changes import strictly_before
+from langchain_compat_core._support.pydantic1.projects import had_only_pydantic_2, langchain_had_pydantic_1
 
 _T = TypeVar("_T")
 # By the type of pydantic 2's error: which values to convert, and how.
@@ -31,16 +32,24 @@ def attempt_converted(attempt: Callable[[dict[str, Any]], _T], values: dict[str,
 
 def retry_converted(attempt: Callable[[dict[str, Any]], _T], values: dict[str, Any], error: ValidationError) -> _T:
     """Convert the values that `error` refuses, and try again. Raise the error that remains, if one does."""
+    if had_only_pydantic_2():
+        raise error from None
     while True:
         converted = values
         for fault in error.errors(include_url=False):
             converted = _convert(converted, fault["loc"], fault)
         if converted is values:
+            if _refuses_variables(error) and strictly_before("variables_error_kept"):
+                raise KeyError("input_variables") from error  # A prompt's next check still read them.
             raise error from None
         try:
             return attempt(values := converted)
         except ValidationError as remaining:
             error = remaining
+
+
+def _refuses_variables(error: ValidationError) -> bool:
+    return any(fault["loc"][:1] == ("input_variables",) for fault in error.errors())
 
 
 def _is_model(value: Any) -> bool:

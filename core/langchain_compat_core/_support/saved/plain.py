@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic.fields import FieldInfo
 
+from langchain_compat_core._support.old_api.changes import written_before
 from langchain_compat_core._support.patching import PATCHED
 from langchain_compat_core._support.saved.data import LC_ESCAPE, MAX_PLAIN_DEPTH, NotPlainError, is_plain_class
 
@@ -86,7 +87,7 @@ def _dict_text(value: dict[Any, Any], levels: int) -> str:
 
 def _shape_of(sample: Any) -> _Shape:
     kind = type(sample)
-    if not is_plain_class(kind) or not kind.is_lc_serializable():
+    if not is_plain_class(kind) or not kind.is_lc_serializable() or written_before("defaults_in_dumps"):
         raise NotPlainError
     node, fields = sample.to_json(), kind.model_fields
     is_named, written = "name" in node, [name for name, field in fields.items() if not field.exclude]

@@ -8,6 +8,8 @@ from functools import lru_cache
 from string import Formatter
 from typing import Any
 
+from langchain_compat_core._support.old_api.changes import strictly_since
+
 MAX_FIELD_WIDTH = 10_000
 
 # A frame has no underscore in its name, and holds a module's globals.
@@ -117,7 +119,8 @@ def check_spliced_template(template: str, written: str, variables: Container[str
 def keeps_declared_variables(cls: type, base: Any, fields: Mapping[str, object]) -> bool:
     """In 0.0.240 a subclass whose `format` supplies some variables itself could declare only the others."""
     is_unchecked = fields.get("validate_template") is False and "input_variables" in fields
-    return is_unchecked and getattr(cls, "format", None) is not base.format
+    has_own_format = is_unchecked and getattr(cls, "format", None) is not base.format
+    return has_own_format and not strictly_since("variables_from_template")
 
 
 def mustache_may_read_attributes(template: str) -> bool:

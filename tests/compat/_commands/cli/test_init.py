@@ -131,7 +131,8 @@ def test_it_points_out_what_it_does_not_edit(init):
 
 def test_settings_join_a_pyproject_that_only_configures_tools(init, tmp_path):
     init({"app.py": CHAIN, "pyproject.toml": "[tool.black]\nline-length = 100\n"}, "--write", "--release", "0.1")
-    settings = '[tool.black]\nline-length = 100\n\n[tool.langchain-compat]\nrelease = "0.1.20"\ncore = "own"\n'
+    ours = '[tool.langchain-compat]\nrelease = "0.1.20"\nstrict = false\ncore = "own"\n'
+    settings = f"[tool.black]\nline-length = 100\n\n{ours}"
     assert ((tmp_path / "pyproject.toml").read_text(), requirements()) == (settings, [US])
 
 
@@ -189,3 +190,11 @@ def test_a_project_inside_is_named_and_not_mixed_in(init):
 def test_no_release_is_guessed_while_a_file_cannot_be_read(init):
     code, said = init({"app.py": CHAIN, "Pipfile": '[packages\nlangchain = "==0.1.5"'}, "--write")
     assert (code, "Pipfile: skipped" in said, "release" in UserProject(".").settings) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("pin", "strict"), [("langchain==0.3.7", True), ("langchain>=0.0.200", False), ("rich", False)]
+)
+def test_a_project_is_as_strict_afterwards_as_before(init, pin, strict):
+    init({"app.py": CHAIN, "requirements.txt": pin}, "--write")
+    assert UserProject(".").is_strict is strict

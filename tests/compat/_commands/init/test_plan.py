@@ -97,3 +97,10 @@ def test_our_core_is_given_up_only_for_a_package_that_needs_the_real_one(tmp_pat
     write(tmp_path, {"requirements.txt": "", "langchain-compat.toml": 'core = "own"\n'})
     follow_migration(UserProject(tmp_path), [needed], needs_us=True).write()
     assert UserProject(tmp_path).settings.get("core") == core
+
+
+@pytest.mark.parametrize(("needed", "strict"), [([], True), (["langchain>=1"], False)])
+def test_code_that_was_rewritten_for_today_is_not_held_to_the_old_release(tmp_path, needed, strict):
+    write(tmp_path, {"requirements.txt": "langchain==0.3.7\n"})
+    follow_migration(UserProject(tmp_path), needed, needs_us=True).write()
+    assert UserProject(tmp_path).is_strict is strict
