@@ -11,7 +11,7 @@ from langchain_compat._commands.migrate.imported import names_in_strings, refere
 from langchain_compat._commands.migrate.names import Name, is_langchain
 from langchain_compat._commands.migrate.pins import model_named
 from langchain_compat._commands.migrate.project import Project
-from langchain_compat._commands.migrate.targets import OPENAI_CLASSES, is_old_openai
+from langchain_compat._commands.migrate.targets import MERE_BASES, OPENAI_CLASSES, is_old_openai
 from langchain_compat._commands.migrate.usage import Usage, keywords_of, last_word
 from langchain_compat._openai.today.choice import answering_model
 from langchain_compat._seam import setting, written_before
@@ -104,7 +104,7 @@ def _project_reasons(usage: Usage) -> Iterator[tuple[str, Place, str]]:
             yield "ChatOpenAI", usage.place(imported.alias), "langchain_openai sends no name with a tool's result"
         for node, name in usage.references(imported) if is_langchain(imported.module) else ():
             parent = usage.parents[node]
-            if isinstance(parent, ast.ClassDef):
+            if isinstance(parent, ast.ClassDef) and name.name not in MERE_BASES:
                 yield name.name, usage.place(node), "a subclass may rely on the old class's fields and private methods"
             elif is_old_openai(name) and not usage.call_of(node) and not _is_in_signature(usage, node):
                 yield (

@@ -32,6 +32,10 @@ class Target(NamedTuple):
         return paths.is_ours(self.module)
 
 
+# These added nothing to a class that the core still has.
+MERE_BASES = {"AgentOutputParser": Target("langchain_core.output_parsers", "BaseOutputParser")}
+
+
 def is_old_openai(name: Name) -> bool:
     """Whether it is one of the classes that `langchain_openai` replaced, with other defaults."""
     return name.kind is Kind.OURS and name.name in OPENAI_CLASSES and not name.origin.startswith("langchain_openai")
@@ -70,6 +74,8 @@ def modern_target(name: Name) -> Target | None:
         return Target(name.module, name.name)
     if is_old_openai(name):
         return Target("langchain_openai", name.name)
+    if name.name in MERE_BASES:
+        return MERE_BASES[name.name]
     today = _IN_LANGCHAIN_1.get(name.name, location.today)
     if name.kind is Kind.CORE and paths.package_of(today or "") != "langchain_core":
         today = paths.real_core_module(location.name)

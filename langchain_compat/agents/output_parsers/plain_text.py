@@ -60,6 +60,11 @@ class MRKLOutputParser(AgentOutputParser):
         return _read(text, labels, missing_action, keeps_quotes_after="SELECT ")
 
 
+def both_answer_and_action() -> str:
+    """The start of an error that the model may be shown."""
+    return FINAL_ANSWER_AND_PARSABLE_ACTION_ERROR_MESSAGE
+
+
 def _labels(text: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
     action = _ACTION.search(text)
     return action, action and _ACTION_INPUT.search(text, action.end())
@@ -75,7 +80,7 @@ def _read(
     _, answers, answer = text.rpartition(FINAL_ANSWER_ACTION)
     if action and argument:
         if answers:
-            raise OutputParserException(f"{FINAL_ANSWER_AND_PARSABLE_ACTION_ERROR_MESSAGE}: {text}", llm_output=text)
+            raise OutputParserException(f"{both_answer_and_action()}: {text}", llm_output=text)
         tool_input = text[argument.end() :].strip(" ")
         if not tool_input.startswith(keeps_quotes_after):
             tool_input = tool_input.strip('"')

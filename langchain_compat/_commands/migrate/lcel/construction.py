@@ -4,31 +4,35 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import copy
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from langchain_compat._commands.export.code import Code, laid_out, literal
+from langchain_compat._commands.migrate.lcel.callers import Caller, is_pure
 from langchain_compat._commands.migrate.lcel.editing import Draft, StaysError
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
 
 if TYPE_CHECKING:
-    from langchain_compat._commands.migrate.lcel.callers import Caller
     from langchain_compat._commands.migrate.lcel.rewrites.memory import Memory
     from langchain_compat._commands.migrate.lcel.rewriting import Rewriting
 
 Part = TypeVar("Part")
-_MODULES = {
+MODULES = {
     name: module
     for module, names in {
         "collections.abc": "Callable",
-        "contextlib": "contextmanager nullcontext",
+        "contextlib": "contextmanager nullcontext suppress",
+        "inspect": "signature",
         "itertools": "accumulate",
         "json": "json",
         "operator": "itemgetter",
         "re": "re",
+        "time": "monotonic",
         "types": "SimpleNamespace",
         "langchain.agents": "create_agent",
         "langchain.agents.middleware": "ModelCallLimitMiddleware",
+        "langchain_core.agents": "AgentAction AgentFinish",
         "langchain_core.chat_history": "BaseChatMessageHistory",
         "langchain_core.documents": "Document",
         "langchain_core.language_models": "BaseChatModel",
@@ -38,11 +42,11 @@ _MODULES = {
         "langchain_core.output_parsers.openai_functions": "JsonKeyOutputFunctionsParser JsonOutputFunctionsParser"
         " PydanticAttrOutputFunctionsParser PydanticOutputFunctionsParser",
         "langchain_core.output_parsers.openai_tools": "PydanticToolsParser",
-        "langchain_core.prompts": "ChatPromptTemplate PromptTemplate format_document",
+        "langchain_core.prompts": "ChatPromptTemplate MessagesPlaceholder PromptTemplate format_document",
         "langchain_core.runnables": "Runnable RunnableBranch RunnableLambda RunnablePassthrough",
-        "langchain_core.tools": "StructuredTool",
+        "langchain_core.tools": "StructuredTool render_text_description",
         "langchain_core.utils.function_calling": "convert_to_openai_function",
-        "langchain_core.utils.json": "parse_and_check_json_markdown",
+        "langchain_core.utils.json": "parse_and_check_json_markdown parse_json_markdown",
         "langchain_core.utils.json_schema": "dereference_refs",
         "langchain_text_splitters": "RecursiveCharacterTextSplitter",
     }.items()
@@ -91,6 +95,12 @@ class Construction:
                 return name
         return otherwise
 
+    def beside(self, call: ast.Call) -> Construction:
+        """The same rewrite, at another call that it replaces too."""
+        other = copy.copy(self)
+        other.call = call
+        return other
+
     def arguments(self, positional: str = "") -> Options:
         keywords = keywords_of(self.call)
         names = positional.split()
@@ -119,7 +129,7 @@ class Construction:
             self.spell(item, f"{code}[{place}]")
 
     def imported(self, name: str, near: ast.AST | None = None) -> str:
-        return self.draft.imported(near or self.call, _MODULES[name], name)
+        return self.draft.imported(near or self.call, MODULES[name], name)
 
     def helper(self, source: str, *needs: str, near: ast.AST | None = None) -> str:
         for name in needs:
@@ -187,6 +197,14 @@ class Options:
             raise StaysError(self._made.call, f"it is given no {name}=")
         return self.left.pop(name)
 
+    def pass_over(self, *names: str) -> None:
+        """Drop arguments that changed nothing, unless computing one may do something."""
+        for name in names:
+            if name in self.left and is_pure(node := self.left[name]):
+                del self.left[name]
+                if isinstance(value := self._made.flow.origins(node)[0], ast.expr) and is_pure(value):
+                    self._drop_if_unused(node, value)
+
     def fixed(self, name: str, default: Any = None) -> Any:
         """The value of an argument that decides what code is written."""
         if (node := self.get(name)) is None:
@@ -233,10 +251,8 @@ class Options:
                 raise StaysError(node, f"{name}= is made elsewhere; write the dict into the call")
             for key, value in given.items():
                 made.spell(value, f"{made.quote(node)}[{literal(key)}]")
-        elif flow.uses(display).trail == [display, node]:
-            match flow.parents[display]:
-                case ast.Assign(targets=[_]) as statement if len(flow.block_of(statement)) > 1:
-                    made.draft.remove(statement)
+        else:
+            self._drop_if_unused(node, display)
         return made.inner_options(given)
 
     def _is_at_hand(self, node: ast.expr, display: ast.Dict) -> bool:
@@ -258,3 +274,11 @@ class Options:
             case ast.Call() if last_word(node.func) in ("MessagesPlaceholder", "SystemMessage"):
                 return all(map(self._is_steady, [*node.args, *(it.value for it in node.keywords)]))
         return isinstance(node, ast.Constant)
+
+    def _drop_if_unused(self, node: ast.expr, value: Any) -> None:
+        """Delete the assignment of a value whose only use is gone."""
+        flow = self._made.flow
+        match flow.parents.get(value):
+            case ast.Assign(targets=[_]) as statement if len(flow.block_of(statement)) > 1:
+                if flow.uses(value).trail == [value, node]:
+                    self._made.draft.remove(statement)

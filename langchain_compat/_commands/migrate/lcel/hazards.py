@@ -16,6 +16,7 @@ from langchain_compat._commands.migrate.usage import Function, Import, Usage, la
 _BY_NAME = ("patch", "object", "multiple", "setattr", "getattr", "hasattr", "delattr", "spy")
 # These refuse a subclass of `str`, or write its class down.
 _STRICT_WRITERS = frozenset("dill joblib marshal msgpack pickle ruamel shelve toml tomli_w xmlrpc yaml".split())
+_PARSE_ERRORS = re.compile("An output parsing error|Could not parse LLM")
 _CHAIN_EVENTS = re.compile(r"on_(chain_\w+|text|agent_\w+)")
 _PRINTS_CHAINS = re.compile(r"(StdOut|Console|File|Streamlit|\w*Langchain|Wandb|Mlflow)CallbackHandler")
 
@@ -54,6 +55,23 @@ class Hazards:
         if listener := self._beside(call, self._chain_listeners):
             where = self._flow.usage(listener).place(listener)
             raise StaysError(call, f"it is given callbacks, and a handler ({where}) would hear of other chains")
+
+    def check_parse_errors(self, agent: ast.Call, *, is_reworded: bool) -> None:
+        """A rewritten agent raises a plain `ValueError` in the parser's words, which an executor may have reworded."""
+        for usage in self._flow.programs_with(self._flow.usage(agent)):
+            if is_reworded:
+                texts = (it for it in usage.all(ast.Constant) if isinstance(it.value, str))
+                found = [it for it in texts if _PARSE_ERRORS.match(str(it.value))]
+            else:
+                caught = (it for handler in usage.all(ast.ExceptHandler) for it in ast.walk(handler.type or handler))
+                found = [it for it in caught if last_word(it) == "OutputParserException"]  # type: ignore[misc]
+            if found:
+                raise StaysError(found[0], "its parsing errors are told by a class or a text that would change")
+
+    def mentions(self, near: ast.AST, *names: str) -> bool:
+        """Whether the program around a node uses anything of these names."""
+        files = self._flow.programs_with(self._flow.usage(near))
+        return any(name in usage.loads or name in usage.attributes for usage in files for name in names)
 
     def writes_key(self, near: ast.AST, keys: tuple[str, ...]) -> bool:
         """Whether a file puts any of these keys into some dict."""

@@ -23,10 +23,11 @@ from langchain_compat._commands.migrate.lcel.rewrites import (
     shared_memory,
     structured,
     summaries,
+    text_agents,
 )
 
 REWRITES: dict[str, Callable[[Construction], object]] = {
-    "LLMChain": llm.llm_chain,
+    "LLMChain": text_agents.planning_chain,
     "LLMChain.from_string": llm.from_string,
     "ConversationChain": llm.conversation,
     "SequentialChain": sequential.sequential,
@@ -82,7 +83,13 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "create_openai_functions_agent": functions.agent,
     "OpenAIFunctionsAgent": functions.agent,
     "OpenAIFunctionsAgent.from_llm_and_tools": functions.agent,
-    "initialize_agent": functions.initialize,
+    "initialize_agent": text_agents.initialize,
+    **{f"{name}.from_llm_and_tools": text_agents.from_llm_and_tools for name in text_agents.CLASSES},
+    "ZeroShotAgent": text_agents.around_a_chain,
+    "LLMSingleActionAgent": text_agents.around_a_chain,
+    "create_react_agent": text_agents.created,
+    "create_json_chat_agent": text_agents.created,
+    "create_structured_chat_agent": text_agents.created,
     "load_chain": saved.load_chain,
     "AgentExecutor": agents.executor,
     "AgentExecutor.from_agent_and_tools": agents.executor,
@@ -94,8 +101,6 @@ CREATE_AN_LLM_CHAIN = {
 
 
 def reason_to_stay(kind: str) -> str:
-    if "agent" in kind.lower():
-        return agents.OTHER_REQUESTS
     if kind.startswith(("LLMMathChain", "APIChain", "LLMRequestsChain")):
         return "it checks what the model wrote before it acts on that, and short code would not"
     return "there is no rewrite for it"

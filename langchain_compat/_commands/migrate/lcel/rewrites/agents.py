@@ -13,14 +13,20 @@ from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.prompts import messages_of, users_prompt
-from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, Planner, loop, most_steps
+from langchain_compat._commands.migrate.lcel.rewrites.loops import (
+    SCRATCHPAD,
+    Planner,
+    loop,
+    most_steps,
+    pass_over_slips,
+)
 from langchain_compat._commands.migrate.lcel.rewrites.memory import with_memory
+from langchain_compat._commands.migrate.lcel.rewrites.text_loop import TextPlanner, text_loop
 from langchain_compat._commands.migrate.lcel.tools import check_tools
 from langchain_compat._commands.migrate.targets import is_old_openai
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
 from langchain_compat._seam import written_before
 
-OTHER_REQUESTS = "create_agent would send other requests than this agent does"
 _AS_MESSAGES = """
     def as_messages(prompt):
         return {"messages": prompt.to_messages()}
@@ -35,7 +41,6 @@ _ON_ERRORS = "create_agent words its own errors differently: an unknown tool, ar
 class Agent(NamedTuple):
     inputs: tuple[str, ...] | None
     reserved: tuple[str, ...]
-    tools: str
 
 
 def tool_calling(made: Construction) -> Agent | Planner:
@@ -43,14 +48,19 @@ def tool_calling(made: Construction) -> Agent | Planner:
     llm, tools, node = options.need("llm"), options.need("tools"), options.need("prompt")
     given = {key: it.value for key, it in keywords_of(only_executor(made)).items()}
     check_tools(flow, tools)
-    model, prompt = _model(made, llm), users_prompt(made, node)
+    _check_model(made, llm)
+    model, prompt = made.quote(llm, operand=True), users_prompt(made, node)
+    streams = not written_before("agents_stream")
+    # Only ChatOpenAI is known to stream inside `create_agent` when it is told to.
+    can_stream = all("ChatOpenAI" in last_word(getattr(it, "func", it)) for it in flow.origins(llm))
     last = (messages_of(flow, node) or [])[-1:]
     ends_with_steps = any(
         getattr(it, "value", None) in (SCRATCHPAD, f"{{{SCRATCHPAD}}}") for message in last for it in ast.walk(message)
     )
-    if not ends_with_steps or ("verbose" in given and flow.constant(given["verbose"])):
+    if not ends_with_steps or (streams and not can_stream) or ("verbose" in given and flow.constant(given["verbose"])):
         made.become(piped(prompt.code, Dotted(model, call_of("bind_tools", made.quote(tools)))), "agent")
-        return Planner(prompt, False, ast.dump(tools))
+        return Planner(prompt, calls_functions=False, streams=streams)
+    model += '.model_copy(update={"streaming": True})' * streams
     stop = call_of(made.imported("ModelCallLimitMiddleware"), run_limit=literal(most_steps(made, given)))
     agent = call_of(made.imported("create_agent"), model, made.quote(tools), middleware=list_of([stop]))
     start = piped(f"{prompt.code}.partial({SCRATCHPAD}=[])", made.helper(_AS_MESSAGES))
@@ -58,7 +68,7 @@ def tool_calling(made: Construction) -> Agent | Planner:
     made.become(piped(start, Dotted(agent, call_of("with_config", max_concurrency="1"))), "agent")
     made.draft.note(made.call, _ON_ERRORS)
     inputs = prompt.variables and tuple(key for key in prompt.variables if key != SCRATCHPAD)
-    return Agent(inputs, prompt.partials, ast.dump(tools))
+    return Agent(inputs, prompt.partials)
 
 
 def only_executor(made: Construction) -> ast.Call:
@@ -70,29 +80,28 @@ def only_executor(made: Construction) -> ast.Call:
     return calls[0]
 
 
-def _model(made: Construction, llm: ast.expr) -> str:
+def _check_model(made: Construction, llm: ast.expr) -> None:
     makers = [getattr(it, "func", it) for it in made.flow.origins(llm)]
     if written_before("unnamed_tool_results") or any(
         is_old_openai(name) for it in makers for name in made.flow.usage(it).names(it)
     ):
         raise StaysError(llm, "this model sent each tool's name with its result, which today's cannot")
-    if written_before("agents_stream"):
-        return made.quote(llm, operand=True)
-    if not all("ChatOpenAI" in last_word(it) for it in makers):
-        raise StaysError(llm, "the old agent streamed its replies, and only ChatOpenAI is known to do that when told")
-    return made.quote(llm, operand=True) + '.model_copy(update={"streaming": True})'
 
 
 def executor(made: Construction) -> Plan:
+    """The agent has its own list of tools, for the model. The executor's are the ones that run."""
     options = made.arguments("agent tools" if "." in made.kind else "")
     node = options.need("agent")
     agent, tools = made.part(node, object), options.need("tools")
-    if not isinstance(agent, Agent | Planner):
-        raise StaysError(node, OTHER_REQUESTS)
-    if ast.dump(tools) != agent.tools:
-        raise StaysError(tools, "it is not seen to have the same tools as its agent")
+    pass_over_slips(options)
+    if isinstance(agent, TextPlanner):
+        return text_loop(made, options, agent, made.keep(node, "agent"), made.keep(tools, "tools"))
     if isinstance(agent, Planner):
         return loop(made, options, agent, made.keep(node, "agent"), made.keep(tools, "tools"))
+    if not isinstance(agent, Agent):
+        raise StaysError(node, "its agent is of no kind that is rewritten")
+    if any(ast.dump(tools) != ast.dump(it.options[0].given["tools"]) for it in made.parts[node]):
+        raise StaysError(tools, "it is not seen to have the same tools as its agent")
     options.fixed("verbose")
     options.get("max_iterations")
     options.fixed("handle_parsing_errors")

@@ -9,7 +9,7 @@ from langchain_compat._commands.migrate.lcel.construction import Construction, O
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.prompts import Prompt, users_prompt
-from langchain_compat._commands.migrate.lcel.rewrites.agents import OTHER_REQUESTS, only_executor
+from langchain_compat._commands.migrate.lcel.rewrites.agents import only_executor
 from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, Planner, loop
 from langchain_compat._commands.migrate.lcel.tools import check_tools
 from langchain_compat._commands.migrate.pins import model_named
@@ -31,15 +31,11 @@ _SYSTEM_MESSAGE = "langchain.agents.openai_functions_agent.base:OpenAIFunctionsA
 _WANTS_TOOLS = "it still sends `functions`; today's OpenAI models want `tools`, which create_agent sends"
 
 
-def initialize(made: Construction) -> Plan:
-    options = made.arguments("tools llm agent")
-    kinds = made.flow.origins(kind) if (kind := options.get("agent")) else [made.call]
-    if not all(last_word(it) == "OPENAI_FUNCTIONS" or getattr(it, "value", "") == "openai-functions" for it in kinds):
-        raise StaysError(made.call, OTHER_REQUESTS)
+def initialize(made: Construction, options: Options) -> Plan:
     node = options.need("tools")
     tools, prompt = made.keep(node, "tools"), _usual_prompt(made, options.nested("agent_kwargs"))
     agent = made.bind("next_step", piped(prompt.code, _offering(made, options.need("llm"), node, tools)))
-    return loop(made, options, Planner(prompt, True, ""), agent, tools)
+    return loop(made, options, Planner(prompt, calls_functions=True), agent, tools)
 
 
 def agent(made: Construction) -> Planner:
@@ -50,7 +46,7 @@ def agent(made: Construction) -> Planner:
     prompt = _usual_prompt(made, options) if "." in made.kind else _given_prompt(made, options.need("prompt"))
     streams = is_pipe and not written_before("agents_stream")
     made.become(piped(prompt.code, _offering(made, llm, tools, made.quote(tools), streams=streams)), "agent")
-    return Planner(prompt, True, ast.dump(tools))
+    return Planner(prompt, calls_functions=True)
 
 
 def check_takes_functions(made: Construction, llm: ast.expr) -> None:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import ast
-import re
 from dataclasses import replace
-from string import Template
 from typing import NamedTuple
 
 from langchain_compat._commands.export.code import Code, call_of, dict_of, literal
@@ -14,23 +12,26 @@ from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values, announcing
 from langchain_compat._commands.migrate.lcel.prompts import Prompt
 from langchain_compat._commands.migrate.lcel.rewrites.memory import with_memory
+from langchain_compat._commands.migrate.lcel.templates import Templates
 from langchain_compat._seam import default_text, written_before
 
 SCRATCHPAD = "agent_scratchpad"
 
-# A line that ends in `# if word` is written only for such an agent.
-_CONDITION = re.compile(r"(?m)^(.*)  # if (\w+)\n")
+_EXECUTOR_FIELDS = """
+    agent callback_manager callbacks early_stopping_method handle_parsing_errors max_execution_time max_iterations
+    memory metadata name return_intermediate_steps stream_runnable tags tools trim_intermediate_steps verbose
+""".split()
 _FUNCTIONS = '''
     ${async}def run_agent(agent, tools, inputs$config, max_steps=15):
         """Run each function that the model calls, until it answers."""
         steps = []
         for _ in range(max_steps):
-            reply = ${await}agent.${a}invoke({**inputs, "agent_scratchpad": steps}$config)
+            reply = $ask
             call = reply.additional_kwargs.get("function_call")
             if not call:
                 $show(reply.content, end="\\n")  # if verbose
                 return reply.content
-            arguments = json.loads(call["arguments"].strip() or "{}", strict=False)  # if strict
+            arguments = json.loads(call["arguments"].strip() or "{}", strict=False)  # if not forgiving
             try:  # if forgiving
                 arguments = json.loads(call["arguments"].strip() or "{}", strict=False)  # if forgiving
             except ValueError:  # if forgiving
@@ -50,10 +51,10 @@ _TOOLS = '''
         """Run the tools that the model calls, until it answers."""
         steps, direct = [], [[tool.name] for tool in tools if tool.return_direct]
         for _ in range(max_steps):
-            reply = ${await}agent.${a}invoke({**inputs, "agent_scratchpad": steps}$config)
+            reply = $ask
             if reply.invalid_tool_calls:
                 problem = f"Could not parse tool input: {reply.invalid_tool_calls[0]}"
-                raise ValueError(problem)  # if strict
+                raise ValueError(problem)  # if not forgiving
                 steps.append(AIMessage(problem))  # if forgiving
                 continue  # if forgiving
             if not reply.tool_calls:
@@ -75,10 +76,10 @@ _USE_TOOL = r"""
         given = arguments.get("__arg1", arguments)  # The one argument of a tool that takes a bare text.
         said = f"responded: {reply.content}" if reply.content else ""  # if verbose
         $show(f"\nInvoking: `{name}` with `{given}`\n{said}\n\n")  # if verbose
-        for each in tools:  # if quiet
+        for each in tools:  # if not verbose
         for number, each in enumerate(tools):  # if verbose
             if each.name == name:
-                return ${await}each.${a}invoke(given$config)  # if quiet
+                return ${await}each.${a}invoke(given$config)  # if not verbose
                 result = ${await}each.${a}invoke(given$config)  # if verbose
                 $show(result, color=("36;1", "33;1", "38;5;200")[number % 3])  # if verbose
                 return result  # if verbose
@@ -86,7 +87,7 @@ _USE_TOOL = r"""
         print($no_such_tool, end="")  # if verbose
         return $no_such_tool
 """
-_SHOW = r"""
+SHOW = r"""
     def show(text, color="32;1", end=""):
         print(f"\033[{color}m\033[1;3m{text}\033[0m", end=end)
 """
@@ -97,6 +98,11 @@ _AS_TEXT = """
         except (TypeError, ValueError):
             return str(result)
 """
+_JOIN = """
+    def joined(chunks):
+        first, *rest = chunks
+        return sum(rest, first)
+"""
 _ON_ERRORS = "arguments that are not JSON are reported in other words than before"
 
 
@@ -105,7 +111,7 @@ class Planner(NamedTuple):
 
     prompt: Prompt
     calls_functions: bool
-    tools: str
+    streams: bool = False
 
 
 def loop(made: Construction, options: Options, planner: Planner, agent: str, tools: str) -> Plan:
@@ -115,8 +121,7 @@ def loop(made: Construction, options: Options, planner: Planner, agent: str, too
         made.draft.note(made.call, _ON_ERRORS)
     if options.fixed("early_stopping_method", "force") != "force":
         raise StaysError(made.call, "only the early_stopping_method 'force' is rewritten")
-    limit = {} if (most := most_steps(made, options.given)) == 15 else {"max_steps": literal(most)}
-    options.get("max_iterations")
+    limit = limits(made, options)
 
     def steps(body: Body, values: Values) -> Values:
         run = _write_loop(body, planner, verbose=verbose, forgives=forgives)
@@ -137,32 +142,35 @@ def most_steps(made: Construction, given: dict[str, ast.expr]) -> int:
     return limit
 
 
-def _write_loop(body: Body, planner: Planner, *, verbose: bool, forgives: bool) -> str:
-    made, listing = body.made, not written_before("invalid_tool_lists_tools")
-    holds = {
-        "verbose": verbose,
-        "quiet": not verbose,
-        "forgiving": forgives,
-        "strict": not forgives,
-        "listing": listing,
-    }
-    wording = "{name} is not a valid tool, try another one."
-    if listing:
+def limits(made: Construction, options: Options, *, timed: bool = False) -> dict[str, Code]:
+    """The arguments that give a loop the executor's limits."""
+    found: dict[str, Code] = {}
+    if timed and (seconds := options.fixed("max_execution_time")) is not None:
+        found["max_seconds"] = literal(seconds)
+    options.get("max_iterations")
+    return found | ({} if (most := most_steps(made, options.given)) == 15 else {"max_steps": literal(most)})
+
+
+def pass_over_slips(options: Options, *known: str) -> None:
+    """The executor ignored what it did not know, such as `agent_type=` or `handle_parse_errors=`."""
+    options.pass_over(*(name for name in options.left if name not in (*_EXECUTOR_FIELDS, *known)))
+
+
+def no_such_tool(name: str) -> str:
+    """Code for what the model is told. `names` lists the tools."""
+    wording = f"{{{name}}} is not a valid tool, try another one."
+    if not written_before("invalid_tool_lists_tools"):
         wording = default_text("langchain.agents.tools:InvalidTool._run#2")
-        wording = wording.format(requested_tool_name="{name}", available_tool_names_str="{names}")
-    parts = {word: text * body.is_async for word, text in {"async": "async ", "await": "await ", "a": "a"}.items()}
-    parts |= {
-        "config": ", config" * bool(body.config),
-        "reply": ", reply" * verbose,
-        "no_such_tool": f"f{literal(wording)}",
-        "show": made.helper(_SHOW) if verbose else "",
-        "as_text": made.helper(_AS_TEXT, "json"),
-    }
+        wording = wording.format(requested_tool_name=f"{{{name}}}", available_tool_names_str="{names}")
+    return f"f{literal(wording)}"
 
-    def write(template: str, *needs: str) -> str:
-        lines = _CONDITION.sub(lambda match: f"{match[1]}\n" * holds[match[2]], template)
-        return made.helper(Template(lines).substitute(parts), *needs)
 
-    parts["use_tool"] = write(_USE_TOOL)
-    template, message = (_FUNCTIONS, "FunctionMessage") if planner.calls_functions else (_TOOLS, "ToolMessage")
-    return write(template, message, *["AIMessage"] * forgives)
+def _write_loop(body: Body, planner: Planner, *, verbose: bool, forgives: bool) -> str:
+    listing = not written_before("invalid_tool_lists_tools")
+    templates = Templates(body, verbose=verbose, forgiving=forgives, listing=listing)
+    parts, given = templates.parts, f'{{**inputs, "{SCRATCHPAD}": steps}}'
+    parts["ask"] = templates.asking(given, joined_by=templates.define(_JOIN) if planner.streams else None)
+    parts |= {"reply": ", reply" * verbose, "no_such_tool": no_such_tool("name")}
+    parts |= {"show": templates.define(SHOW) if verbose else "", "as_text": templates.define(_AS_TEXT)}
+    parts["use_tool"] = templates.define(_USE_TOOL)
+    return templates.define(_FUNCTIONS if planner.calls_functions else _TOOLS)

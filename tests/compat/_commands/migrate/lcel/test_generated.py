@@ -11,6 +11,7 @@ from pathlib import Path
 
 import old_kinds
 import old_programs
+import old_text_agents
 import pytest
 from processes import output_of, write
 
@@ -52,7 +53,7 @@ def statements(text):
 def run_all(release, folder):
     """Return, for each program, what it printed and what it sent."""
     python = output_of(f"import releases; print(releases.python_of({release!r}))", cwd=SCRIPTS)
-    with StandIn([*old_programs.REPLIES, *old_kinds.REPLIES]) as server:
+    with StandIn([*old_programs.REPLIES, *old_kinds.REPLIES, *old_text_agents.REPLIES]) as server:
         command = [python, "-W", "ignore", old_programs.__file__, folder]
         done = subprocess.run(command, env=os.environ | server.environment(), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -77,6 +78,8 @@ def test_a_rewrite_sends_and_prints_what_the_real_release_did(tmp_path, release,
     for seed in kinds:
         write(old / f"kind{seed}", old_kinds.kind_program(seed, release))
     others = old_programs.other_programs(release) | old_kinds.fixed_programs(release)
+    talkers = range(first, first + len(old_text_agents.kinds(release)) * max(1, COUNT // 15))
+    others |= {f"text{seed}": old_text_agents.program(seed, release) for seed in talkers}
     for name, files in others.items():
         write(old / name, files)
     shutil.copytree(old, new)

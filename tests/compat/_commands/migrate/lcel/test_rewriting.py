@@ -193,7 +193,7 @@ def test_a_chain_stays_whole_where_any_use_is_in_doubt(migrate, rest, why):
         (f"{QA}qa.apply(['Why?'])\n", "lone values"),
         (f"{QA}class A:\n    ask = qa\nA().ask.run(a)\n", "would become a method"),
         (f"{QA}class A:\n    def f(self):\n        A.ask = qa\n        self.ask.run(a)\n", "would become a method"),
-        ("initialize_agent([], llm).run(a)\n", "would send other requests"),
+        ("initialize_agent([], llm, agent=kind).run(a)\n", "agent= is only known at run time"),
         (
             "qa = RetrievalQA.from_chain_type(llm, retriever=r)\nqa(request.json())\n",
             "inputs of this call cannot be seen",

@@ -1,0 +1,214 @@
+"""A text agent becomes a prompt, and a model that stops before it would invent a tool's result."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+
+from langchain_compat._commands.export.code import Code, Quoted, call_of, literal, piped
+from langchain_compat._commands.migrate.lcel.construction import Construction, Options
+from langchain_compat._commands.migrate.lcel.editing import StaysError
+from langchain_compat._commands.migrate.lcel.plan import Plan, Shape
+from langchain_compat._commands.migrate.lcel.prompts import Prompt, default_prompt, users_model, users_prompt
+from langchain_compat._commands.migrate.lcel.rewrites import agent_prompts, functions, llm, replies
+from langchain_compat._commands.migrate.lcel.rewrites.agent_prompts import Toolbox, describing
+from langchain_compat._commands.migrate.lcel.rewrites.agents import only_executor
+from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, pass_over_slips
+from langchain_compat._commands.migrate.lcel.rewrites.stop_words import answering
+from langchain_compat._commands.migrate.lcel.rewrites.text_loop import Protocol, TextPlanner, text_loop
+from langchain_compat._commands.migrate.usage import keywords_of, last_word
+from langchain_compat._seam import default_text, written_before
+from langchain_compat.agents.agent_types import AgentType
+from langchain_compat.agents.output_parsers.json_blob import structured_fence
+
+_Kind = Callable[[Construction, Options, Toolbox], tuple[Protocol, Code, Prompt]]
+_AGENT_FIELDS = ("allowed_tools", "callback_manager", "llm_chain")
+
+
+def _zero_shot(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
+    return Protocol(replies.REACT), *agent_prompts.zero_shot(made, options, tools)
+
+
+def _conversational(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
+    speaker = options.fixed("ai_prefix", "AI")
+    parts = {
+        "speaker": literal(f"{speaker}:"),
+        "flags": "" if written_before("input_of_several_lines") else ", re.DOTALL",
+    }
+    return Protocol(replies.CONVERSATION, parts=parts), *agent_prompts.conversational(made, options, tools, speaker)
+
+
+def _chat(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
+    return Protocol(replies.FENCED_ACTION, ("Observation:",), is_framed=True), *agent_prompts.chat(made, options, tools)
+
+
+def _structured_chat(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
+    holds, parts = {"fenced": True, "needs_input": False}, {"fence": f'r"{structured_fence()}"'}
+    protocol = Protocol(replies.JSON, ("Observation:",), is_framed=True, holds=holds, parts=parts)
+    return protocol, *agent_prompts.structured_chat(made, options, tools)
+
+
+def _conversational_chat(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
+    usual = default_text("langchain.agents.conversational_chat.prompt:TEMPLATE_TOOL_RESPONSE")
+    response = options.fixed("template_tool_response", usual)
+    protocol = Protocol(replies.JSON, response=response, holds={"fenced": False, "needs_input": True})
+    return protocol, *agent_prompts.conversational_chat(made, options, tools)
+
+
+def _self_ask(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
+    stop = "\nIntermediate answer:", "\n\tIntermediate answer:"
+    return Protocol(replies.SELF_ASK, stop, "Intermediate answer: ", ""), *agent_prompts.self_ask(made, options, tools)
+
+
+# By class: its type for `initialize_agent`, and what writes its prompt.
+CLASSES: dict[str, tuple[AgentType, _Kind]] = {
+    "ZeroShotAgent": (AgentType.ZERO_SHOT_REACT_DESCRIPTION, _zero_shot),
+    "ConversationalAgent": (AgentType.CONVERSATIONAL_REACT_DESCRIPTION, _conversational),
+    "ChatAgent": (AgentType.CHAT_ZERO_SHOT_REACT_DESCRIPTION, _chat),
+    "ConversationalChatAgent": (AgentType.CHAT_CONVERSATIONAL_REACT_DESCRIPTION, _conversational_chat),
+    "StructuredChatAgent": (AgentType.STRUCTURED_CHAT_ZERO_SHOT_REACT_DESCRIPTION, _structured_chat),
+    "SelfAskWithSearchAgent": (AgentType.SELF_ASK_WITH_SEARCH, _self_ask),
+}
+
+
+def initialize(made: Construction) -> Plan:
+    options = made.arguments("tools llm agent")
+    chosen = _agent_type(made, options)
+    pass_over_slips(options, "tools", "llm", "agent_kwargs", "agent_path")
+    if chosen is AgentType.OPENAI_FUNCTIONS:
+        return functions.initialize(made, options)
+    kind = next((kind for known, kind in CLASSES.values() if known is chosen), None)
+    if kind is None:
+        raise StaysError(made.call, f"there is no rewrite for an agent of the type {chosen.value}")
+    node = options.need("tools")
+    tools = Toolbox(node, made.keep(node, "tools"))
+    planner, pipe = _assembled(made, kind, options.nested("agent_kwargs"), options.need("llm"), tools)
+    made.pieces["agent.llm_chain.prompt"] = planner.prompt.code
+    return text_loop(made, options, planner, made.bind("next_step", pipe), tools.code)
+
+
+def from_llm_and_tools(made: Construction) -> TextPlanner:
+    options = made.arguments("llm tools")
+    only_executor(made)
+    model, tools = options.need("llm"), options.need("tools")
+    kind = CLASSES[made.kind.partition(".")[0]][1]
+    planner, pipe = _assembled(made, kind, options, model, Toolbox(tools, made.keep(tools, "tools")))
+    made.become(pipe, "agent")
+    return planner
+
+
+def created(made: Construction) -> TextPlanner:
+    """The `create_*_agent` functions take a whole prompt, with variables for the tools."""
+    options = made.arguments("llm tools prompt")
+    only_executor(made)
+    model, tools, prompt = options.need("llm"), options.need("tools"), users_prompt(made, options.need("prompt"))
+    protocol, form = Protocol(replies.REACT, ("\nObservation",), thought="Thought: ", is_pipe=True), "rendered"
+    if "react" not in made.kind:
+        protocol = replace(protocol, reader=replies.JSON, holds={"fenced": False, "needs_input": False})
+    if "json" in made.kind:
+        usual = default_text("langchain.agents.json_chat.prompt:TEMPLATE_TOOL_RESPONSE")
+        protocol = replace(protocol, response=options.fixed("template_tool_response", usual))
+    elif "structured" in made.kind:
+        form = "arguments"
+        if written_before("structured_stop_on_new_line"):
+            protocol = replace(protocol, stop=("Observation",))
+    if isinstance(options.left.get("stop_sequence"), ast.List):
+        protocol = replace(protocol, stop=tuple(options.words("stop_sequence")))
+    elif not options.fixed("stop_sequence", True):
+        protocol = replace(protocol, stop=())
+    described = describing(made, Toolbox(tools, made.quote(tools)), form, in_template=False)
+    made.become(piped(call_of(f"{prompt.code}.partial", described), *answering(made, model, protocol.stop)), "agent")
+    variables = prompt.variables and tuple(it for it in prompt.variables if it not in ("tools", "tool_names"))
+    prompt = Prompt("", variables, (*prompt.partials, "tools", "tool_names"))
+    return TextPlanner(protocol, prompt, options.get("output_parser"))
+
+
+def around_a_chain(made: Construction) -> TextPlanner:
+    """An agent that is given its `LLMChain`. `planning_chain` has bound the stop words into that."""
+    options = made.arguments()
+    only_executor(made)
+    node = options.need("llm_chain")
+    shape, chains = made.part(node, Shape), made.parts[node]
+    if any(_agent_of(it) is not made.call for it in chains):
+        raise StaysError(node, "its LLMChain serves something else too")
+    options.pass_over("allowed_tools", "tools", "verbose", "stop")
+    made.draft.replace(made.call, made.quote(node))
+    prompt = Prompt("", None if shape.plan.is_open else shape.plan.inputs)
+    if made.kind == "LLMSingleActionAgent":
+        stop = _stop_words(chains[0], made.call)
+        protocol = Protocol("", stop, stop[0] if stop else "", "")
+        return TextPlanner(protocol, prompt, options.need("output_parser"), takes_steps=True)
+    if SCRATCHPAD not in (prompt.variables or ()):
+        raise StaysError(node, f"its prompt is not seen to have {{{SCRATCHPAD}}}")
+    return TextPlanner(Protocol(replies.REACT), prompt, options.get("output_parser"))
+
+
+def planning_chain(made: Construction) -> Plan:
+    """Any `LLMChain`. An agent gave its own the stop words with each call."""
+    if (agent := _agent_of(made)) is None:
+        return llm.llm_chain(made)
+    options = made.arguments()
+    node = options.need("prompt")
+    prompt = users_prompt(made, node)
+    match made.flow.origins(node):
+        case [ast.Call(func=ast.Attribute(attr="create_prompt", value=owner)) as call] if (
+            last_word(owner) == "ZeroShotAgent"
+        ):
+            prompt = prompt._replace(variables=_write_out(made.beside(call)))
+        case [ast.Call() as call] if prompt.variables is None and (given := keywords_of(call).get("input_variables")):
+            prompt = prompt._replace(variables=tuple(Options(made, {"variables": given.value}).words("variables")))
+    if options.fixed("verbose"):
+        raise StaysError(made.call, "it is an agent's, and verbose; delete verbose=")
+    steps = answering(made, options.need("llm"), _stop_words(made, agent))
+    return llm.pipe_plan(prompt, "text", piped(prompt.code, *steps))
+
+
+def _agent_of(chain: Construction) -> ast.Call | None:
+    match [chain.flow.parents[end] for end in chain.flow.uses(chain.call).ends]:
+        case [ast.keyword(arg="llm_chain") as keyword]:
+            call = chain.flow.parents[keyword]
+            assert isinstance(call, ast.Call)
+            return call if last_word(call.func) in ("ZeroShotAgent", "LLMSingleActionAgent") else None
+    return None
+
+
+def _stop_words(chain: Construction, agent: ast.Call) -> tuple[str, ...]:
+    if (given := keywords_of(agent).get("stop")) is None or last_word(agent.func) == "ZeroShotAgent":
+        return Protocol.stop
+    return tuple(Options(chain, {"stop": given.value}).words("stop"))
+
+
+def _write_out(made: Construction) -> tuple[str, ...] | None:
+    """Replace a call of `ZeroShotAgent.create_prompt`, and return the prompt's variables."""
+    options = made.arguments("tools prefix suffix")
+    tools = options.need("tools")
+    code, prompt = agent_prompts.zero_shot(made, options, Toolbox(tools, made.quote(tools)))
+    made.draft.replace(made.call, code)
+    return prompt.variables
+
+
+def _agent_type(made: Construction, options: Options) -> AgentType:
+    if (node := options.get("agent")) is None:
+        return AgentType.ZERO_SHOT_REACT_DESCRIPTION
+    names = {it.value if isinstance(it, ast.Constant) else last_word(it) for it in made.flow.origins(node)}
+    for known in AgentType:
+        if names <= {known.name, known.value}:
+            return known
+    raise StaysError(node, "agent= is only known at run time")
+
+
+def _assembled(
+    made: Construction, kind: _Kind, options: Options, model: ast.expr, tools: Toolbox
+) -> tuple[TextPlanner, Code]:
+    protocol, code, prompt = kind(made, options, tools)
+    prompt, parser, mend = prompt._replace(code=made.bind("agent_prompt", code)), options.get("output_parser"), None
+    options.pass_over(*(name for name in options.left if name not in _AGENT_FIELDS))  # An agent ignored these.
+    if kind is not _structured_chat or parser:
+        return TextPlanner(protocol, prompt, parser), piped(prompt.code, *answering(made, model, protocol.stop))
+    named = users_model(made, model)
+    fix = default_prompt(made, "MENDING_PROMPT", "langchain.output_parsers.prompts:NAIVE_FIX_PROMPT")
+    instructions = default_text("langchain.agents.structured_chat.prompt:FORMAT_INSTRUCTIONS")
+    filled = f"{fix.code}.partial(instructions={made.draft.constant(made.call, 'MENDING_RULES', Quoted(instructions))})"
+    mend = made.bind("mend", piped(filled, named.code, llm.text_parser(made, named)))
+    return TextPlanner(protocol, prompt, mend=mend), piped(prompt.code, *answering(made, model, protocol.stop, named))
