@@ -404,6 +404,17 @@ print(plain(mine("Where?")))
 name = LLMChain(llm=llm, prompt=PromptTemplate.from_template("Name {topic}"))
 print(SequentialChain(chains=[name], input_variables=["topic"]).apply([{"topic": "a"}]))
 print(Tool("name", name, "Names.").run("b"))
+
+
+async def ask():
+    reword = LLMChain(llm=llm, prompt=PromptTemplate.from_template("{chat_history} Reword {question}"))
+    answer = load_qa_chain(llm)
+    chat = ConversationalRetrievalChain(retriever=Notes(), question_generator=reword, combine_docs_chain=answer)
+    task = asyncio.create_task(chat.acall({"question": "Why?", "chat_history": [("a", "b")]}, callbacks=[Listener()]))
+    print(await task)
+
+
+asyncio.run(ask())
 """
 LOADING = """\
 import os

@@ -39,6 +39,8 @@ class Caller:
     """The one argument, if that is how it is called: a dict, or the only input."""
     spread: ast.expr | None = None
     config: ast.expr | dict[str, ast.expr] | None = None
+    ignored: ast.expr | None = None
+    """Callbacks that were given to `invoke` by name, where they had no effect."""
     only_outputs: bool = False
     reads: list[ast.Subscript] | None = None
     """Where the resulting dict is read by a fixed key. None if anything else is done with it."""
@@ -146,6 +148,7 @@ def _read_arguments(flow: Flow, caller: Caller, only_keywords: bool) -> None:
     caller.whole = keywords.pop(places[0], None) if places else None
     if style == "invoke":
         caller.config = keywords.pop("config", None)
+        caller.ignored = keywords.pop("callbacks", None)
     else:
         caller.config = {key: keywords.pop(key) for key in _CONFIG[: 1 if only_keywords else 3] if key in keywords}
     if style == "run" and caller.whole is None:

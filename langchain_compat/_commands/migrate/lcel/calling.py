@@ -65,9 +65,14 @@ def _check(made: Construction, plan: Plan, caller: Caller) -> None:
         raise StaysError(caller.call, "this form of `apply` is not rewritten")
     if overriding := [key for key in caller.given if key in plan.reserved]:
         raise StaysError(caller.call, f"it is given {overriding[0]!r}, which would not mean the same to the new code")
-    is_unseen = not caller.is_by_key and (plan.pipe is not None or not is_lone(made.flow, caller))
+    is_text = caller.whole and _is_text(made, caller.whole)
+    is_unseen = not (caller.is_by_key or is_text) and (plan.pipe is not None or not is_lone(made.flow, caller))
     if is_unseen and made.rewriting.hazards.writes_key(caller.call, plan.reserved):
         raise StaysError(caller.call, f"its inputs cannot be seen, and may hold one of {', '.join(plan.reserved)}")
+    if caller.ignored:
+        made.draft.note(
+            caller.ignored, "`invoke` passed over these callbacks, so they are dropped; put them in `config`"
+        )
     if caller.config:
         made.rewriting.handlers.check_given(made, caller)
     if UNKNOWN_KEY in plan.outputs and not caller.style.startswith("run"):
@@ -113,11 +118,11 @@ def _in_thread(made: Construction, caller: Caller, call: Bracketed) -> Bracketed
 
 
 def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.expr]], *, is_part: bool) -> Shape:
-    callers = list(given)
+    callers = [*given, *made.rewriting.outer_callers(made)]
     is_async = any(it.is_async for it in callers)
-    if is_async and (is_part or not all(it.is_async for it in callers)):
+    if is_async and not all(it.is_async for it in callers):
         raise StaysError(made.call, "it is both called and awaited, and a function can be only one of the two")
-    applied = next((it for it in callers if it.style == "apply"), None)
+    applied = next((it for it in given if it.style == "apply"), None)
     if applied and (_applies_at_once(made) or plan.is_open or plan.remembered):
         raise StaysError(applied.call, "`apply` is not rewritten for this chain; call it in a loop")
     if plan.is_open and is_part:
@@ -146,7 +151,7 @@ def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.ex
     if hidden := body.locals & made.draft.names:
         raise StaysError(made.call, f"one of its keys has the name of {min(hidden)}, which the new code needs")
     _place(made, "async " * is_async + "def {}(" + ", ".join(header) + "):", body.lines)
-    return Shape(plan, parameters, returns, is_async)
+    return Shape(plan, parameters, returns, is_async, bool(body.config))
 
 
 def _place(made: Construction, header: str, lines: list[str]) -> None:

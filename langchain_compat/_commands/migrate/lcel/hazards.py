@@ -11,14 +11,13 @@ from typing import Any
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.lcel.members import session_key
-from langchain_compat._commands.migrate.usage import Function, Import, Usage, last_word
+from langchain_compat._commands.migrate.lcel.switches import Switch, is_off_around, switches_in
+from langchain_compat._commands.migrate.usage import Import, Usage, last_word
 
 _BY_NAME = ("patch", "object", "multiple", "setattr", "getattr", "hasattr", "delattr", "spy")
 # These refuse a subclass of `str`, or write its class down.
 _STRICT_WRITERS = frozenset("dill joblib marshal msgpack pickle ruamel shelve toml tomli_w xmlrpc yaml".split())
 _PARSE_ERRORS = re.compile("An output parsing error|Could not parse LLM")
-_CHAIN_EVENTS = re.compile(r"on_(chain_\w+|text|agent_\w+)")
-_PRINTS_CHAINS = re.compile(r"(StdOut|Console|File|Streamlit|\w*Langchain|Wandb|Mlflow)CallbackHandler")
 
 
 class Hazards:
@@ -28,33 +27,34 @@ class Hazards:
     def check(self, call: ast.Call, kind: str, trail: list[Any]) -> None:
         """Raise if something may reach a chain, or what it is made of, in a way that cannot be followed."""
         flow = self._flow
-        if switch := self._beside(call, self._switches):
-            raise StaysError(switch, "LangChain's global verbose or debug output would change; turn it off")
+        for switch in self._switches:
+            if flow.usage(switch.node) in flow.programs_with(flow.usage(call)) and not is_off_around(
+                flow, switch, call
+            ):
+                raise StaysError(switch.node, "LangChain's global verbose or debug output would change; turn it off")
         held = {word for node in trail for word in self._words(node)}
         makers = (it for argument in ast.walk(call) if isinstance(argument, ast.expr) for it in flow.origins(argument))
         made_of = {last_word(it.func) for it in makers if isinstance(it, ast.Call)} if self._named else set()
         for word in sorted({*kind.split(".")[:1], "Chain", *held, *(it for it in made_of if it[:1].isupper())}):
             if word in self._named:
                 raise StaysError(self._named[word], f"{word} is patched, tested for or looked up by name here")
-        for place, text in self._unread(flow.usage(call)):
-            if mentioned := [word for word in sorted(held) if re.search(rf"\b{word}\b", text)]:
-                raise StaysError(call, f"{place} could not be read, and may use {mentioned[0]}")
         usages = {flow.usage(node) for node in trail}
-        targets = (it for node in trail for it in getattr(flow.parents.get(node), "targets", ()))
-        if any(isinstance(it, ast.Attribute | ast.Subscript) for it in (*trail, *targets)):
-            for node in flow.members.computed:
-                if flow.usage(node) in usages:
-                    raise StaysError(node, "attributes are read by a computed name here, and it is kept in one")
+        targets = [it for node in trail for it in getattr(flow.parents.get(node), "targets", ())]
+        places = [it for it in (*trail, *targets) if isinstance(it, ast.Attribute | ast.Subscript)]
+        self._check_unread(
+            call, held, None if places or flow.is_imported(flow.usage(call)) else _module_name(flow.usage(call))
+        )
+        for node in flow.members.computed:
+            if flow.usage(node) in usages and any(flow.members.may_reach(node, it) for it in places):
+                raise StaysError(node, "attributes are read by a computed name here, and it is kept in one")
         for usage in usages:
             for use in (it for word in ("globals", "locals", "vars") for it in usage.loads.get(word, ())):
                 scopes = (flow.variables(it).scope(it) for it in trail if isinstance(it, ast.Name))
-                if usage.call_of(use) and (None if use.id == "globals" else flow.variables(use).scope(use)) in scopes:
+                names = usage.call_of(use)
+                if names is None or isinstance(flow.parents[names], ast.Compare):  # As in `"x" in locals()`.
+                    continue
+                if (None if use.id == "globals" else flow.variables(use).scope(use)) in scopes:
                     raise StaysError(use, f"{use.id}() may reach it")
-
-    def check_callbacks(self, call: ast.Call) -> None:
-        if listener := self._beside(call, self._chain_listeners):
-            where = self._flow.usage(listener).place(listener)
-            raise StaysError(call, f"it is given callbacks, and a handler ({where}) would hear of other chains")
 
     def check_parse_errors(self, agent: ast.Call, *, is_reworded: bool) -> None:
         """A rewritten agent raises a plain `ValueError` in the parser's words, which an executor may have reworded."""
@@ -150,29 +150,21 @@ class Hazards:
         return [name.name for name in names if re.search(r"\.(chains|agents|memory)\b", name.origin)]
 
     @cached_property
-    def _switches(self) -> dict[Usage, Any]:
-        found: dict[Usage, Any] = {}
-        for usage in self._flow.usages:
-            for node in (*usage.attributes.get("verbose", ()), *usage.attributes.get("debug", ())):
-                if isinstance(node.ctx, ast.Store) and usage.names(node) and usage.constant(usage.assigned_to(node)):
-                    found[usage] = node
-            for call in usage.all(ast.Call):
-                is_switch = last_word(call.func) in ("set_verbose", "set_debug") and usage.names(call.func)
-                if is_switch and (not call.args or usage.constant(call.args[0])):
-                    found[usage] = call
-        return found
+    def _switches(self) -> list[Switch]:
+        return [it for usage in self._flow.usages for it in switches_in(usage) if it.is_on]
 
-    @cached_property
-    def _chain_listeners(self) -> dict[Usage, Any]:
-        methods: list[Function] = [*self._flow.all(ast.FunctionDef), *self._flow.all(ast.AsyncFunctionDef)]
-        own = (it for it in methods if _CHAIN_EVENTS.fullmatch(it.name))
-        theirs = (it for it in self._flow.all(ast.Call) if _PRINTS_CHAINS.fullmatch(last_word(it.func)))
-        return {self._flow.usage(node): node for node in (*own, *theirs)}
-
-    def _unread(self, home: Usage) -> list[tuple[str, str]]:
-        """The text of each module that did not parse, and of each such cell of the chain's own notebook."""
-        return [*home.source.unread, *self._unread_modules]
+    def _check_unread(self, call: ast.Call, held: set[str], module: str | None) -> None:
+        """Look through the cells and modules that did not parse. A chain may be only in variables of one `module`."""
+        others = (pair for pair in self._unread_modules if module is None or module in pair[1])
+        for place, text in (*self._flow.usage(call).source.unread, *others):
+            if mentioned := [word for word in sorted(held) if re.search(rf"\b{re.escape(word)}\b", text)]:
+                raise StaysError(call, f"{place} could not be read, and may use {mentioned[0]}")
 
     @cached_property
     def _unread_modules(self) -> list[tuple[str, str]]:
         return [pair for usage in self._flow.usages if not usage.source.is_notebook for pair in usage.source.unread]
+
+
+def _module_name(usage: Usage) -> str:
+    path = usage.source.path.absolute()
+    return path.parent.name if path.stem == "__init__" else path.stem

@@ -73,7 +73,7 @@ class Members:
         reads_session = any(is_session(self._flow, it) for it in (self.computed[read], *holders))
         if is_session(self._flow, place.value):
             return reads_session
-        return isinstance(place, ast.Attribute) and not is_session(self._flow, self.computed[read])
+        return isinstance(place, ast.Subscript) or not is_session(self._flow, self.computed[read])
 
     def is_on_a_class(self, value: ast.AST) -> bool:
         """Whether a value is stored in a class itself, where a function would become a method."""

@@ -137,10 +137,11 @@ class Shape(NamedTuple):
     returns: tuple[str, ...] | str = ""
     """The keys of the dict that it returns, or the one whose value it returns bare."""
     is_async: bool = False
+    takes_config: bool = False
 
     def facts(self) -> object:
         """What must be the same for two chains to be called by the same code."""
-        return self.plan.inputs, self.plan.is_open, self.plan.takes_bare, len(self.plan.outputs), *self[1:3]
+        return self.plan.inputs, self.plan.is_open, self.plan.takes_bare, len(self.plan.outputs), *self[1:]
 
     def call(self, callee: str, values: Values, *, by_place: bool = False, **more: Code) -> Bracketed:
         parameters = self.parameters or {}
@@ -158,12 +159,14 @@ class Shape(NamedTuple):
         def steps(body: Body, values: Values) -> Values:
             if self.parameters is None:
                 return {self.plan.outputs[0]: body.invoke(callee, dict_of(self.plan.select(values)))}
-            if body.is_async or body.config:
-                raise StaysError(body.made.call, "it is awaited or given callbacks, and a chain inside it is no pipe")
+            if body.is_async != self.is_async or (body.config and not self.takes_config):
+                raise StaysError(body.made.call, "it is awaited or given callbacks, and a chain inside it cannot be")
             require(body.made, self.parameters, values)
+            config = {"config": body.config} if body.config else {}
+            call = self.call("await " * self.is_async + callee, values, by_place=False, **config)
             if isinstance(self.returns, str):
-                return {self.returns: self.call(callee, values)}
-            result = body.assign("result", self.call(callee, values))
+                return {self.returns: call}
+            result = body.assign("result", call)
             return {key: f"{result}[{literal(key)}]" for key in self.plan.outputs}
 
         return steps

@@ -9,7 +9,7 @@ from typing import Any
 
 from langchain_compat._commands.migrate.cells import Edit
 from langchain_compat._commands.migrate.findings import Finding, Level, Place
-from langchain_compat._commands.migrate.lcel.callers import read_caller
+from langchain_compat._commands.migrate.lcel.callers import Caller, read_caller
 from langchain_compat._commands.migrate.lcel.calling import reshape
 from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.defaults import written_out
@@ -78,6 +78,18 @@ class Rewriting:
         if call not in self._made:
             raise StaysError(call, "it is given to something that is not rewritten")
         return self._made[call]
+
+    def outer_callers(self, made: Construction) -> list[Caller]:
+        """The callers of the chains that this one is a part of, at any depth. Their way of calling reaches it."""
+        chains, found = [made], []
+        for chain in chains:
+            for end in self.flow.uses(chain.call).ends:
+                calls = (it for it, _ in self.flow.usage(end).ancestors(end) if isinstance(it, ast.Call))
+                if caller := read_caller(self.flow, end):
+                    found += [caller] * (chain is not made)
+                elif (outer := self._made.get(next(calls, made.call))) and outer not in chains:
+                    chains.append(outer)
+        return found
 
     def result_of(self, made: Construction) -> Any:
         self._attempt(made)

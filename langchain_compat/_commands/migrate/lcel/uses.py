@@ -15,7 +15,7 @@ from langchain_compat._commands.migrate.lcel.rewrites.memory import rewrite_use
 from langchain_compat._commands.migrate.usage import Function, keywords_of, last_word
 from langchain_compat._seam import written_before
 
-_READ_ONLY = ("template", "format", "search_type", "vectorstore")
+_READ_ONLY = ("template", "format", "format_messages", "format_prompt", "input_variables", "search_type", "vectorstore")
 _INNER_CHAINS = ("combine_documents_chain", "combine_docs_chain")
 # The attributes that mean the same as an argument, and that argument.
 _SETTINGS = {
@@ -122,7 +122,7 @@ def rewrite_tool_function(made: Construction, shape: Shape, use: ast.expr, funct
     is_bare_pipe = shape.parameters is None and plan.takes_bare
     if not isinstance(shape.returns, str) or not (len(plan.inputs) == 1 or (is_bare_pipe and method != "invoke")):
         raise StaysError(use, "it is a tool's function, which must take one text and give one")
-    if (method == "arun" and shape.parameters) or (method == "invoke" and plan.remembered):
+    if shape.is_async or (method == "arun" and shape.parameters) or (method == "invoke" and plan.remembered):
         raise StaysError(use, "it is a tool's function in a form that is not rewritten; give the tool `chain.run`")
     if not written_before("signature_in_tool_listing") and (agent := _listing_of_tools(made)):
         raise StaysError(agent, "it is a tool's function, whose signature the model is shown; wrap it in a lambda")

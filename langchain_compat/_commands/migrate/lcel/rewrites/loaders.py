@@ -95,6 +95,8 @@ def over_documents(
     """What `load_qa_chain` and its like make of these options."""
     if (kind, family) not in _DEFAULTS:
         raise StaysError(made.call, f"there is no rewrite for chain_type={kind!r}")
+    if options.fixed("input_key", DOCUMENTS) != DOCUMENTS:
+        raise StaysError(made.call, "input_key= has no counterpart in the code that would be written")
     verbose = options.verbosity() if "verbose" in options.left else verbose
     if isinstance(verbose, str) and kind != "stuff":
         raise StaysError(made.call, "verbose= is only known at run time")

@@ -62,6 +62,9 @@ def with_sources(made: Construction) -> Plan:
         combine = _combining(made, options, SOURCES)
     search, answer = searching(made, options), answering(made, combine)
     outputs = ("answer", "sources", *_sources(made, options))
+    if options.fixed("reduce_k_below_max_tokens"):
+        raise StaysError(made.call, "reduce_k_below_max_tokens= has no counterpart in the code that would be written")
+    options.get("max_tokens_limit")  # It counted only together with that.
     split = made.helper(_SPLIT_SOURCES_IN_CAPITALS if written_before("sources_in_any_case") else _SPLIT_SOURCES, "re")
 
     def steps(body: Body, values: Values) -> Values:

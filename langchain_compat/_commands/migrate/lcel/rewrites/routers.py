@@ -155,4 +155,4 @@ def _entries(made: Construction, node: ast.expr, default: ast.expr | None) -> tu
 
 
 def _calling(shape: Shape) -> object:
-    return shape.plan.outputs, shape.plan.remembered, shape.returns, tuple((shape.parameters or {}).items())
+    return shape.plan.outputs, shape.plan.remembered, *shape[2:], tuple((shape.parameters or {}).items())

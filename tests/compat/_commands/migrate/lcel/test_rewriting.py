@@ -168,7 +168,7 @@ def test_one_name_for_two_chains_is_told_apart(migrate):
         ("globals()[name].run(b)", "globals()"),
         ("class A:\n    def f(self):\n        self.c = chain\n        getattr(self, x).run(b)", "computed name"),
         ("agent.llm_chain = chain", "cannot be followed"),
-        ("import langchain\nlangchain.debug = True", "global verbose or debug"),
+        ("import langchain\nlangchain.debug = True\nchain.run(b)", "global verbose or debug"),
         ("chain(a, include_run_info=True)", "include_run_info="),
         ("given = {'thing': a, 'stop': ['x']}\nchain.run(given)", "may hold one of stop"),
         ("class H:\n    def on_chain_end(self): print()\nchain.run(b, callbacks=[H()])", "would hear of other chains"),

@@ -12,6 +12,7 @@ IMPORTS = """\
 from langchain.agents import Tool, create_react_agent, initialize_agent
 from langchain.callbacks import StdOutCallbackHandler, StreamingStdOutCallbackHandler, StreamlitCallbackHandler
 from langchain.chains import ConversationChain, LLMChain, RetrievalQA
+from langchain.chains.question_answering import load_qa_chain
 from langchain.chat_models import ChatOpenAI
 from langchain.memory import ConversationBufferMemory
 from langchain.prompts import PromptTemplate
@@ -116,6 +117,19 @@ def test_a_call_keeps_handlers_that_do_not_tell_chains_apart(migrate, handler):
     assert ("shows the steps of the new code" in migrate.said) == handler.startswith("cl.")
 
 
+def test_callbacks_that_invoke_passed_over_are_dropped_with_a_note(migrate):
+    assert migrate(f"{CHAIN}chain.invoke(a, callbacks=[h])\n") == f"{PIPE}chain.invoke(a)\n"
+    assert "put them in `config`" in migrate.said
+
+
+def test_a_part_is_awaited_and_given_callbacks_as_the_whole_is(migrate):
+    made = "inner = load_qa_chain(llm)\nqa = RetrievalQA(combine_documents_chain=inner, retriever=r)\n"
+    result = migrate(f"{made}await qa.arun(a, callbacks=[h])\n")
+    assert "async def inner(docs, question, config=None):" in result
+    assert "return await inner(docs, question=query, config=config)" in result
+    assert migrate(f"{made}await qa.arun(a)\ninner.run(input_documents=d, question=a)\n", code=1).startswith(made)
+
+
 def test_handlers_that_a_chain_never_called_are_dropped_with_a_note(migrate):
     result = migrate(f"{TOKENS}chain = LLMChain(llm=llm, prompt=prompt, callbacks=[Tokens()])\nchain.run(a)\n")
     assert result.endswith(f"{PIPE}chain.invoke(a)\n")
@@ -134,6 +148,30 @@ def test_handlers_that_a_chain_never_called_are_dropped_with_a_note(migrate):
 )
 def test_a_chain_stays_if_a_handler_may_hear_the_difference(migrate, source):
     assert migrate(source, code=1) == source
+
+
+def test_global_debug_output_keeps_only_the_chains_that_run_while_it_is_on(migrate):
+    on, off = "langchain.debug = True\n", "langchain.debug = False\n"
+    old, new = f"{CHAIN}chain.run(a)\n", f"{PIPE}chain.invoke(a)\n"
+    result = migrate(f"import langchain\n{old}{on}{old}{off}{old}", code=1)
+    assert result.endswith(f"{new}{on}{old}{off}{new}")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["print(getattr(cb, name))", "print('x' in locals())", "class A:\n    def f(self):\n        getattr(self, x)"],
+)
+def test_a_lookup_by_name_that_cannot_find_the_chain_does_not_keep_it(migrate, rest):
+    assert migrate(f"{CHAIN}st.session_state.bot = chain\nst.session_state.bot.run(a)\n{rest}\n").startswith(PIPE)
+
+
+@pytest.mark.parametrize("rest", ["st.session_state[name].run(a)", "getattr(st.session_state, name).run(a)"])
+def test_a_lookup_by_name_in_the_session_keeps_it(migrate, rest):
+    assert migrate(f"{CHAIN}chain.run(a)\nst.session_state.bot = chain\n{rest}\n", code=1).startswith(CHAIN)
+
+
+def test_a_broken_file_that_cannot_import_the_chain_does_not_keep_it(migrate):
+    assert migrate(f"{CHAIN}chain.run(a)\n", code=1, other="print chain.run(b)").startswith(PIPE)
 
 
 def test_what_nothing_uses_is_rewritten_only_where_nothing_else_could(migrate):

@@ -1,0 +1,46 @@
+"""Where a project turns on LangChain's global verbose or debug output, which names the old chains."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from langchain_compat._commands.migrate.lcel.callers import read_caller
+from langchain_compat._commands.migrate.lcel.flow import Flow
+from langchain_compat._commands.migrate.usage import Usage
+
+
+class Switch(NamedTuple):
+    node: ast.expr
+    name: str
+    is_on: bool
+
+
+def switches_in(usage: Usage) -> Iterator[Switch]:
+    for name in ("verbose", "debug"):
+        for node in usage.attributes.get(name, ()):
+            if isinstance(node.ctx, ast.Store) and usage.names(node):
+                yield Switch(node, name, bool(usage.constant(usage.assigned_to(node))))
+        for word in (*usage.loads.get(f"set_{name}", ()), *usage.attributes.get(f"set_{name}", ())):
+            if (call := usage.call_of(word)) and usage.names(word):
+                yield Switch(call, name, not call.args or bool(usage.constant(call.args[0])))
+
+
+def is_off_around(flow: Flow, switch: Switch, made: ast.Call) -> bool:
+    """Whether a notebook or script turns the output off before it makes a chain, or on after its last call."""
+    usage, variables = flow.usage(switch.node), flow.variables(switch.node)
+    uses, trail = flow.uses(made)
+    if not _is_at_the_top(usage, switch.node) or not all(
+        isinstance(it, ast.expr) and flow.usage(it) is usage and variables.scope(it) is None for it in trail
+    ):
+        return False
+    start, places = variables.start(switch.node), [variables.start(it) for it in trail]
+    ends = (it.node for it in switches_in(usage) if it.name == switch.name and not it.is_on)
+    if any(start < variables.start(it) < min(places) for it in ends if _is_at_the_top(usage, it)):
+        return True
+    return all(read_caller(flow, it) for it in uses) and max(places) < start
+
+
+def _is_at_the_top(usage: Usage, node: ast.expr) -> bool:
+    return isinstance(usage.parents[usage.parents[node]], ast.Module)
