@@ -52,6 +52,8 @@ class UnusedImports:
     def __init__(self, usages: Iterable[Usage]) -> None:
         self._borrowed: set[tuple[str, str]] = set()
         """What files take from one another: the last word of a module, and a name or `*`."""
+        self._through_stars: set[str] = set()
+        """What files may take from a module by way of a `*`, their own or another's."""
         for usage in usages:
             for call in usage.all(ast.Call):
                 if (
@@ -62,16 +64,23 @@ class UnusedImports:
                     self._borrowed.update(pairwise(path.split(".")))
             for imported in (it for it in usage.imports if not is_langchain(it.module)):
                 self._borrowed.add((imported.module.rpartition(".")[2], imported.name or ""))
+                self._through_stars.update(usage.loads if imported.name == "*" else [imported.name or ""])
                 uses = (usage.parents[it] for it in usage.loads.get(imported.local, ()))
                 self._borrowed.update((imported.name or imported.module, last_word(it)) for it in uses)
 
     def of(self, usage: Usage) -> list[Import]:
-        source = usage.source
-        if source.path.name == "__init__.py" or source.unread or (source.path.stem, "*") in self._borrowed:
+        source, path = usage.source, usage.source.path.absolute()
+        if path.stem == "__init__" and not usage.all(ast.Call):  # It is there to offer what it imports.
             return []
-        unused = [it for it in langchain_imports(usage) if it.local not in usage.loads and it.alias.name != "*"]
-        # `__all__`, a type in quotes or a magic may name one.
+        module = path.parent.name if path.stem == "__init__" else path.stem
+        unused = [
+            it
+            for it in langchain_imports(usage)
+            if it.alias.name != "*" and not any(map(usage.imports_of, usage.loads.get(it.local, ())))
+        ]
+        # `__all__`, a type in quotes, a magic or a cell that could not be read may name one.
         texts = [it.value for it in usage.all(ast.Constant) if isinstance(it.value, str) and _may_name(usage, it)]
+        texts += [text for _, text in source.unread]
         texts += [
             cell.line(number) for cell in source.cells for number in cell.magic_lines if "pip" not in cell.line(number)
         ]
@@ -80,6 +89,7 @@ class UnusedImports:
             it
             for it in unused
             if it.local not in named
-            and (source.path.stem, it.local) not in self._borrowed
+            and (module, it.local) not in self._borrowed
+            and not ((module, "*") in self._borrowed and it.local in self._through_stars)
             and not usage.is_guarded(it.alias)
         ]

@@ -99,7 +99,7 @@ class Editor:
         for (module, name), statement in self._earliest([it for draft in drafts for it in draft.imports]):
             imports[_import_anchor(self.files.usage(statement), statement, module)][module].add(name)
         for anchor, modules in imports.items():
-            for module in sorted(modules, key=lambda module: (is_langchain(module), module)):
+            for module in sorted(modules, key=lambda it: (is_langchain(it), modules[it] != {it}, it)):
                 below = BELOW * (_is_standard(anchor) and not is_langchain(module))
                 names = ", ".join(sorted(modules[module]))
                 yield anchor, below + (f"import {module}" if names == module else f"from {module} import {names}")

@@ -174,6 +174,11 @@ def test_a_broken_file_that_cannot_import_the_chain_does_not_keep_it(migrate):
     assert migrate(f"{CHAIN}chain.run(a)\n", code=1, other="print chain.run(b)").startswith(PIPE)
 
 
+def test_an_import_goes_although_a_parameter_has_its_name_or_a_star_offers_it(migrate):
+    migrate(f"{CHAIN}def f(Tool):\n    chain.run(Tool)\n", user="from app import *\nprint(RetrievalQA)")
+    assert [name for name in ("LLMChain", "import Tool", "RetrievalQA") if name in migrate.whole] == ["RetrievalQA"]
+
+
 def test_what_nothing_uses_is_rewritten_only_where_nothing_else_could(migrate):
     assert migrate(f"{CHAIN}print(1)\n") == f"{PIPE}print(1)\n"
     assert migrate("def f():\n    memory = ConversationBufferMemory(size=2)\n") == "def f():\n    memory = []\n"
