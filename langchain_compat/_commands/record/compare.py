@@ -14,7 +14,7 @@ from langchain_compat._commands.record.recording import Recording
 from langchain_compat._commands.record.tokens import is_token_array
 from langchain_compat._commands.report.diff import Change, canonical, diff
 from langchain_compat._commands.report.prose import diff_prose, is_prose
-from langchain_compat._commands.report.requests import as_chat, uses_functions
+from langchain_compat._commands.report.requests import as_chat, numbered_calls, uses_functions
 
 
 @dataclass
@@ -99,7 +99,7 @@ def compare(
 def _changes(recorded: Call, replayed: Call) -> list[Change]:
     old, new = recorded.fields, replayed.fields
     if old["endpoint"] == new["endpoint"] and uses_functions(old) == uses_functions(new):
-        return diff(old, new)
+        return diff(numbered_calls(old), numbered_calls(new))
     return diff(as_chat(old), as_chat(new))
 
 

@@ -80,6 +80,22 @@ def uses_functions(fields: dict[str, Any]) -> bool:
     return "functions" in fields
 
 
+def numbered_calls(fields: dict[str, Any]) -> dict[str, Any]:
+    """An id only pairs a tool call with its result, so each becomes the place of its call among the others."""
+    numbers: dict[Any, int] = {}
+
+    def numbered(part: dict[str, Any], key: str) -> dict[str, Any]:
+        return {**part, key: numbers.setdefault(part[key], len(numbers) + 1)} if part.get(key) else part
+
+    def message(given: dict[str, Any]) -> dict[str, Any]:
+        calls = [numbered(call, "id") for call in given.get("tool_calls") or ()]
+        return numbered({**given, "tool_calls": calls} if calls else given, "tool_call_id")
+
+    with contextlib.suppress(AttributeError, KeyError, TypeError):  # A malformed request is compared as it is.
+        return {**fields, "messages": list(map(message, fields["messages"]))}
+    return fields
+
+
 def as_chat(fields: dict[str, Any]) -> dict[str, Any]:
     """A normalized request in the fields of OpenAI's chat with tools, so that two routes can be compared.
 

@@ -20,6 +20,8 @@ from langchain_compat._commands.migrate.usage import Function, keywords_of, last
 
 class Hears(Enum):
     AGENTS = "agents"
+    THOUGHTS = "thoughts"
+    """Streamlit's, which a rewritten agent still tells of its end."""
     CHAINS = "chains"
     STEPS = "steps"
     """A tracer, which shows whatever steps there are."""
@@ -28,7 +30,7 @@ class Hears(Enum):
 _METHODS = {r"on_agent_\w+": Hears.AGENTS, r"on_chain_\w+|on_text": Hears.CHAINS}
 _CLASSES = {
     r"(StdOut|Console|File|Wandb|Mlflow)CallbackHandler": Hears.CHAINS,
-    r"StreamlitCallbackHandler": Hears.AGENTS,
+    r"StreamlitCallbackHandler": Hears.THOUGHTS,
     r"(Async)?LangchainCallbackHandler|LangChainTracer": Hears.STEPS,
 }
 _ONLY_MODELS = re.compile(
@@ -50,13 +52,14 @@ class Handlers:
         for node, hears in listeners.items():
             if hears is Hears.STEPS:
                 made.draft.note(caller.call, "its handler now shows the steps of the new code, not one chain")
-            elif hears is Hears.CHAINS or _is_an_agent(made):
+            elif hears is Hears.CHAINS or (_is_an_agent(made) and hears is Hears.AGENTS):
                 raise StaysError(node, "it is given callbacks, and a handler would hear of other chains")
 
     def check_own(self, made: Construction, given: ast.expr) -> None:
         """A constructor's handlers heard only that chain begin and end, never its model. Many were given in vain."""
         listeners = _listeners(self._flow, given)
-        if listeners is None or any(it is not Hears.AGENTS or _is_an_agent(made) for it in listeners.values()):
+        in_vain = () if _is_an_agent(made) else (Hears.AGENTS, Hears.THOUGHTS)
+        if listeners is None or any(it not in in_vain for it in listeners.values()):
             raise StaysError(given, "callbacks= has no counterpart in the code that would be written")
         made.draft.note(
             given, "these handlers were never called, and are dropped; give them to the model to get tokens"

@@ -1,7 +1,7 @@
 import pytest
 
 from langchain_compat._commands.report.diff import diff
-from langchain_compat._commands.report.requests import normalize_request
+from langchain_compat._commands.report.requests import normalize_request, numbered_calls
 from langchain_compat.standin.exchange import Request
 
 
@@ -49,3 +49,11 @@ def test_an_engine_is_a_model_and_azure_goes_by_its_deployment():
     assert changed({}, {"model": "ada"}, ("/v1/engines/ada/completions", "/v1/completions")) == []
     azure = ("/v1/openai/deployments/a/completions?api-version=1", "/openai/deployments/b/completions?api-version=2")
     assert changed({"model": "x"}, {"model": "y"}, azure) == ["api-version", "deployment"]
+
+
+def test_an_id_matters_only_for_which_call_a_result_answers():
+    def asked(first, second, answered):
+        calls = {"role": "assistant", "tool_calls": [{"id": first}, {"id": second}]}
+        return numbered_calls({"messages": [calls, {"role": "tool", "tool_call_id": answered}]})
+
+    assert asked("a", "b", "b") == asked("x", "y", "y") != asked("x", "y", "x")

@@ -1,6 +1,6 @@
 """A tool-calling agent and its executor become `create_agent`, between a prompt and its last message.
 
-One that prints its steps, or whose prompt is not seen to end with them, becomes a loop.
+One that shows its steps, or whose prompt is not seen to end with them, becomes a loop.
 """
 
 from __future__ import annotations
@@ -19,6 +19,8 @@ from langchain_compat._commands.migrate.lcel.rewrites.loops import (
     loop,
     most_steps,
     pass_over_slips,
+    pass_over_unread_steps,
+    shows_thoughts,
 )
 from langchain_compat._commands.migrate.lcel.rewrites.memory import with_memory
 from langchain_compat._commands.migrate.lcel.rewrites.text_loop import TextPlanner, text_loop
@@ -57,7 +59,8 @@ def tool_calling(made: Construction) -> Agent | Planner:
     ends_with_steps = any(
         getattr(it, "value", None) in (SCRATCHPAD, f"{{{SCRATCHPAD}}}") for message in last for it in ast.walk(message)
     )
-    if not ends_with_steps or (streams and not can_stream) or ("verbose" in given and flow.constant(given["verbose"])):
+    is_watched = shows_thoughts(made) or ("verbose" in given and flow.constant(given["verbose"]))
+    if is_watched or not ends_with_steps or (streams and not can_stream):
         made.become(piped(prompt.code, Dotted(model, call_of("bind_tools", made.quote(tools)))), "agent")
         return Planner(prompt, calls_functions=False, streams=streams)
     model += '.model_copy(update={"streaming": True})' * streams
@@ -102,6 +105,7 @@ def executor(made: Construction) -> Plan:
         raise StaysError(node, "its agent is of no kind that is rewritten")
     if any(ast.dump(tools) != ast.dump(it.options[0].given["tools"]) for it in made.parts[node]):
         raise StaysError(tools, "it is not seen to have the same tools as its agent")
+    pass_over_unread_steps(made, options)
     options.fixed("verbose")
     options.get("max_iterations")
     options.fixed("handle_parsing_errors")

@@ -11,11 +11,10 @@ from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.prompts import Prompt, users_prompt
 from langchain_compat._commands.migrate.lcel.rewrites.agents import only_executor
 from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, Planner, loop
+from langchain_compat._commands.migrate.lcel.rewrites.stop_words import is_of_today
 from langchain_compat._commands.migrate.lcel.tools import check_tools
-from langchain_compat._commands.migrate.pins import model_named
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
-from langchain_compat._seam import default_text, setting, written_before
-from langchain_compat_mapping.models import REASONING_IS_OPTIONAL
+from langchain_compat._seam import default_text, written_before
 
 _AS_FUNCTION = '''
     def as_function(tool):
@@ -34,8 +33,8 @@ _WANTS_TOOLS = "it still sends `functions`; today's OpenAI models want `tools`, 
 def initialize(made: Construction, options: Options) -> Plan:
     node = options.need("tools")
     tools, prompt = made.keep(node, "tools"), _usual_prompt(made, options.nested("agent_kwargs"))
-    agent = made.bind("next_step", piped(prompt.code, _offering(made, options.need("llm"), node, tools)))
-    return loop(made, options, Planner(prompt, calls_functions=True), agent, tools)
+    model, planner = _offering(made, options.need("llm"), node, tools, prompt)
+    return loop(made, options, planner, made.bind("next_step", piped(prompt.code, model)), tools)
 
 
 def agent(made: Construction) -> Planner:
@@ -44,27 +43,30 @@ def agent(made: Construction) -> Planner:
     only_executor(made)
     llm, tools = options.need("llm"), options.need("tools")
     prompt = _usual_prompt(made, options) if "." in made.kind else _given_prompt(made, options.need("prompt"))
-    streams = is_pipe and not written_before("agents_stream")
-    made.become(piped(prompt.code, _offering(made, llm, tools, made.quote(tools), streams=streams)), "agent")
-    return Planner(prompt, calls_functions=True)
+    model, planner = _offering(made, llm, tools, made.quote(tools), prompt)
+    made.become(piped(prompt.code, model), "agent")
+    return planner._replace(streams=is_pipe and not written_before("agents_stream"))
 
 
 def check_takes_functions(made: Construction, llm: ast.expr) -> None:
-    calls = (it for it in made.flow.origins(llm) if isinstance(it, ast.Call))
-    if setting("models") or any(model_named(made.flow.usage(it), it, "") in REASONING_IS_OPTIONAL for it in calls):
-        raise StaysError(llm, "its model may be one of today's, for which we send `tools` in place of `functions`")
+    if is_of_today(made, llm):
+        raise StaysError(llm, "its model is one of today's, for which we send `tools` in place of `functions`")
 
 
-def _offering(made: Construction, llm: ast.expr, node: ast.expr, tools: str, *, streams: bool = False) -> Code:
-    check_takes_functions(made, llm)
+def _offering(made: Construction, llm: ast.expr, node: ast.expr, tools: str, prompt: Prompt) -> tuple[Code, Planner]:
+    """Today's models are offered tools, one call at a time, as the drop-in offered them."""
     describe = made.imported("convert_to_openai_function")
     if check_tools(made.flow, node) and written_before("schemas_without_titles"):
         is_first = written_before("tool_sent_as_model")
         more = '"required": sorted(tool.args)' if is_first else '"title": f"{tool.name}SchemaSchema"'
         describe = made.helper(_AS_FUNCTION.format(more), "StructuredTool")
+    functions, model = f"[{describe}(it) for it in {tools}]", made.quote(llm, operand=True)
+    if is_of_today(made, llm):
+        return Dotted(model, call_of("bind_tools", functions, parallel_tool_calls="False")), Planner(
+            prompt, calls_functions=True, as_tools=True
+        )
     made.draft.note(made.call, _WANTS_TOOLS)
-    options = {"functions": f"[{describe}(it) for it in {tools}]"} | ({"stream": "True"} if streams else {})
-    return Dotted(made.quote(llm, operand=True), call_of("bind", **options))
+    return Dotted(model, call_of("bind", functions=functions)), Planner(prompt, calls_functions=True)
 
 
 def _given_prompt(made: Construction, node: ast.expr) -> Prompt:

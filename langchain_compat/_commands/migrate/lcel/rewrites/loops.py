@@ -9,7 +9,7 @@ from typing import NamedTuple
 from langchain_compat._commands.export.code import Code, call_of, dict_of, literal
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
-from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values, announcing
+from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values, announcing, settled, stepwise
 from langchain_compat._commands.migrate.lcel.prompts import Prompt
 from langchain_compat._commands.migrate.lcel.rewrites.memory import with_memory
 from langchain_compat._commands.migrate.lcel.templates import Templates
@@ -69,7 +69,7 @@ _TOOLS = '''
                 $show("", end="\\n")  # if verbose
                 return result
         $show("", end="\\n")  # if verbose
-        return "Agent stopped due to max iterations."
+        return "Agent stopped due to $limit."
 '''
 _USE_TOOL = r"""
     ${async}def use_tool(tools, name, arguments$reply$config):
@@ -98,6 +98,12 @@ _AS_TEXT = """
         except (TypeError, ValueError):
             return str(result)
 """
+_CLOSE_THOUGHT = '''
+    def close_thought(config):
+        """Have Streamlit mark the agent's last thought as complete."""
+        for handler in (config or {}).get("callbacks") or ():
+            handler.on_agent_finish(AgentFinish({}, ""), run_id=None)
+'''
 _JOIN = """
     def joined(chunks):
         first, *rest = chunks
@@ -112,6 +118,8 @@ class Planner(NamedTuple):
     prompt: Prompt
     calls_functions: bool
     streams: bool = False
+    as_tools: bool = False
+    """Whether its functions are sent as tools."""
 
 
 def loop(made: Construction, options: Options, planner: Planner, agent: str, tools: str) -> Plan:
@@ -122,6 +130,7 @@ def loop(made: Construction, options: Options, planner: Planner, agent: str, too
     if options.fixed("early_stopping_method", "force") != "force":
         raise StaysError(made.call, "only the early_stopping_method 'force' is rewritten")
     limit = limits(made, options)
+    pass_over_unread_steps(made, options)
 
     def steps(body: Body, values: Values) -> Values:
         run = _write_loop(body, planner, verbose=verbose, forgives=forgives)
@@ -132,7 +141,27 @@ def loop(made: Construction, options: Options, planner: Planner, agent: str, too
     inputs = tuple(key for key in variables or () if key != SCRATCHPAD)
     plan = Plan(inputs, ("output",), steps=steps, is_open=variables is None, reserved=planner.prompt.partials)
     whole = replace(plan, inputs=("input",)) if plan.is_open and planner.calls_functions else plan
-    return with_memory(made, options, announcing(made, whole, "AgentExecutor", "steps") if verbose else whole)
+    return as_executor(made, options, whole, verbose=verbose)
+
+
+def as_executor(made: Construction, options: Options, loop: Plan, *, verbose: bool) -> Plan:
+    """A loop, with all that the executor did around it."""
+    inner = stepwise(made, loop, "steps")
+
+    def steps(body: Body, values: Values) -> Values:
+        if not (body.config and shows_thoughts(made)):
+            return inner(body, values)
+        outputs = settled(body, inner(body, values))
+        body.write("", call_of(Templates(body).define(_CLOSE_THOUGHT), body.config))
+        return outputs
+
+    plan = replace(loop, steps=steps)
+    return with_memory(made, options, announcing(made, plan, "AgentExecutor", "steps") if verbose else plan)
+
+
+def shows_thoughts(made: Construction) -> bool:
+    """Streamlit's handler follows the model and the tools, but only an executor told it of the end."""
+    return made.rewriting.hazards.mentions(made.call, "StreamlitCallbackHandler")
 
 
 def most_steps(made: Construction, given: dict[str, ast.expr]) -> int:
@@ -156,6 +185,12 @@ def pass_over_slips(options: Options, *known: str) -> None:
     options.pass_over(*(name for name in options.left if name not in (*_EXECUTOR_FIELDS, *known)))
 
 
+def pass_over_unread_steps(made: Construction, options: Options) -> None:
+    """Today's LangChain has no class for these steps, which does not matter if only the answer is read."""
+    if made.is_only_called and all(it.reads is not None and set(it.keys_read) <= {"output"} for it in made.callers):
+        options.pass_over("return_intermediate_steps")
+
+
 def no_such_tool(name: str) -> str:
     """Code for what the model is told. `names` lists the tools."""
     wording = f"{{{name}}} is not a valid tool, try another one."
@@ -172,5 +207,6 @@ def _write_loop(body: Body, planner: Planner, *, verbose: bool, forgives: bool) 
     parts["ask"] = templates.asking(given, joined_by=templates.define(_JOIN) if planner.streams else None)
     parts |= {"reply": ", reply" * verbose, "no_such_tool": no_such_tool("name")}
     parts |= {"show": templates.define(SHOW) if verbose else "", "as_text": templates.define(_AS_TEXT)}
+    parts["limit"] = "iteration limit or time limit" if planner.calls_functions else "max iterations"
     parts["use_tool"] = templates.define(_USE_TOOL)
-    return templates.define(_FUNCTIONS if planner.calls_functions else _TOOLS)
+    return templates.define(_FUNCTIONS if planner.calls_functions and not planner.as_tools else _TOOLS)

@@ -124,6 +124,18 @@ def created(made: Construction) -> TextPlanner:
     return TextPlanner(protocol, prompt, options.get("output_parser"))
 
 
+def created_self_ask(made: Construction) -> TextPlanner:
+    options = made.arguments("llm tools prompt")
+    only_executor(made)
+    options.pass_over("tools")
+    prompt = users_prompt(made, options.need("prompt"))
+    protocol = Protocol(replies.SELF_ASK, ("\nIntermediate answer:",), "\nIntermediate answer: ", "", is_pipe=True)
+    if "chat_history" in (prompt.variables or ()):
+        raise StaysError(made.call, "it gave its prompt an empty chat_history where the caller gave none")
+    made.become(piped(prompt.code, *answering(made, options.need("llm"), protocol.stop)), "agent")
+    return TextPlanner(protocol, prompt._replace(code=""))
+
+
 def around_a_chain(made: Construction) -> TextPlanner:
     """An agent that is given its `LLMChain`. `planning_chain` has bound the stop words into that."""
     options = made.arguments()

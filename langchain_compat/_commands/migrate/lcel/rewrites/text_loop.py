@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from langchain_compat._commands.export.code import Code, Quoted, call_of, dict_of, literal
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
-from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values, announcing
+from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values
 from langchain_compat._commands.migrate.lcel.prompts import Prompt
 from langchain_compat._commands.migrate.lcel.rewrites import replies
-from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, SHOW, limits, no_such_tool
-from langchain_compat._commands.migrate.lcel.rewrites.memory import with_memory
+from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, SHOW, as_executor, limits, no_such_tool
 from langchain_compat._commands.migrate.lcel.templates import Templates
 from langchain_compat._seam import default_text, released_link, written_before, written_since
 from langchain_compat.agents.output_parsers.plain_text import both_answer_and_action
@@ -126,7 +125,8 @@ class TextPlanner:
 def text_loop(made: Construction, options: Options, planner: TextPlanner, agent: str, tools: str) -> Plan:
     verbose, keeps_steps = bool(options.fixed("verbose")), bool(options.fixed("return_intermediate_steps"))
     generates = options.fixed("early_stopping_method", "force") == "generate"
-    if generates and (planner.protocol.is_pipe or planner.takes_steps):
+    is_pipe = planner.protocol.is_pipe
+    if generates and (is_pipe or planner.takes_steps):
         raise StaysError(made.call, "this kind of agent could not generate a last answer")
     more = limits(made, options, timed=True)
     advice = _advice(made, options, planner)
@@ -154,8 +154,21 @@ def text_loop(made: Construction, options: Options, planner: TextPlanner, agent:
     variables = planner.prompt.variables
     inputs = tuple(key for key in variables or () if key not in (SCRATCHPAD, "intermediate_steps"))
     outputs = ("output", "intermediate_steps") if keeps_steps else ("output",)
-    plan = Plan(inputs, outputs, steps=steps, is_open=variables is None, reserved=planner.prompt.partials)
-    return with_memory(made, options, announcing(made, plan, "AgentExecutor", "steps") if verbose else plan)
+    # A pipe's prompt got every input, even one that has a value already.
+    reserved = () if is_pipe else planner.prompt.partials
+    plan = Plan(
+        inputs,
+        outputs,
+        steps=steps,
+        is_open=variables is None or (is_pipe and _overrides(made, planner.prompt)),
+        reserved=reserved,
+    )
+    return as_executor(made, options, plan, verbose=verbose)
+
+
+def _overrides(made: Construction, prompt: Prompt) -> bool:
+    writes_key, keys = made.rewriting.hazards.writes_key, prompt.partials
+    return any(writes_key(it.call, keys) or it.given.keys() & set(keys) for it in made.callers)
 
 
 def _advice(made: Construction, options: Options, planner: TextPlanner) -> bool | str:
