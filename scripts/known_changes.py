@@ -108,6 +108,8 @@ CHANGES = [
            "a plain function's `int` was described as a number"),
     Change("chains_convert_by_core", "langchain", "chains/openai_functions/base", r"utils\.function_calling import",
            "`create_openai_fn_chain` described it so, whatever the core"),
+    Change("title_field_kept", "langchain_core", _FUNCTIONS, 'prev_key == "properties"',
+           "a field called `title` was left out of a schema, if titles were"),
     Change("docstring_for_plain_tools", "langchain_core", "tools/convert", r"or dec_func\.__doc__",
            "`@tool(infer_schema=False)` described a tool `f` as `f tool`"),
     Change("lower_case_list_of_callbacks", "langchain_core", "callbacks/base", r"Callbacks = .*list\[",

@@ -10,6 +10,7 @@ from typing import List, Optional
 
 from langchain.chains import (
     AnalyzeDocumentChain,
+    LLMMathChain,
     MapReduceDocumentsChain,
     QAGenerationChain,
     ReduceDocumentsChain,
@@ -43,7 +44,7 @@ class Boat(BaseModel):
     """A boat."""
 
     name: str = Field(..., description="Its name")
-    masts: int = 1
+    masts: int = Field(1, enum=[1, 2])
 
 
 class Port(BaseModel):
@@ -63,7 +64,11 @@ class Fleet(BaseModel):
 BOAT = {"properties": {"name": {"type": "string"}, "masts": {"type": "integer"}}, "required": ["name"]}
 CHAT = "llm = ChatOpenAI()"
 SPLITTER = "text_splitter=CharacterTextSplitter(separator=' ', chunk_size=5, chunk_overlap=0)"
+# By the question that follows the last example of the math prompt.
+SUMS = {"question 0": "-(13 ** .3432) + 2 ** 10 // 3 % 7", "1": "floor(sqrt(2) * pi) - abs(-2) * arctan2(1, e)"}
+SUMS |= {"question 1": "37593 * 67", "question 2": "log10(7 / 2)"}
 REPLIES = [
+    *({"when": f"718\n\nQuestion: {key}", "reply": f" ```text\n{text}\n```\n"} for key, text in SUMS.items()),
     {"when": "<< INPUT >>\ninput 1", "reply": '```json\n{"destination": " sea", "next_inputs": "Why salt?"}\n```'},
     {"when": "<< INPUT >>\n2", "reply": '```json\n{"destination": "land", "next_inputs": "Why dust?"}\n```'},
     {"when": "question/answer pair", "reply": '{"question": "Why?", "answer": "So."}'},
@@ -192,7 +197,13 @@ def long_text(rng, loud):
     return Chain([], made, ["input_document", *inputs], ["output_text"])
 
 
+def arithmetic(rng, loud):
+    made = rng.choice(["LLMMathChain.from_llm(llm", "LLMMathChain(llm=llm"]) + f"{loud})"
+    return Chain(["calculate = None", "print(calculate)"], made, ["question"], ["answer"])
+
+
 MAKERS = [
+    arithmetic,
     lambda rng, loud: shortened(rng, loud, "Summary"),
     lambda rng, loud: shortened(rng, loud, "SummaryBuffer"),
     lambda rng, loud: shortened(rng, loud, "TokenBuffer"),
@@ -220,10 +231,23 @@ for said in "Hi", "Ho hum", "Bye":
 print(memory.predict_new_summary(memory.chat_memory.messages, "Before."))
 """
 PIPES = """\
+from langchain.chains import create_sql_query_chain
 from langchain.chains.openai_functions import create_openai_fn_runnable, create_structured_output_runnable
 from langchain.chains.openai_tools import create_extraction_chain_pydantic as by_tools
 
-llm = ChatOpenAI()
+
+class SQLDatabase:
+    dialect = "mysql"
+    from_uri = classmethod(lambda cls, address: cls())
+
+    def get_table_info(self, table_names):
+        return f"Tables {table_names}"
+
+
+llm, db = ChatOpenAI(), SQLDatabase.from_uri(f"mysql+pymysql://{__name__}")
+print(create_sql_query_chain(llm, db, k=2).invoke({"question": "Who?", "table_names_to_use": ["boats"]}))
+own = PromptTemplate.from_template("DIALECT {top_k} {table_info} {input}")
+print(create_sql_query_chain(llm, db, own).invoke({"question": "Who?", "top_k": 9}))
 prompt = PromptTemplate.from_template("Tell of {topic}")
 print(create_structured_output_runnable(Fleet, llm, prompt).invoke({"topic": "a"}))
 print(create_openai_fn_runnable([Boat], llm, prompt).invoke({"topic": "b"}))
@@ -250,5 +274,14 @@ def kind_program(seed, release):
 def fixed_programs(release):
     programs = {"chat_store": {"app.py": header(release, version_1=True) + CHAT_STORE}}
     if release != "0.0.240":
-        programs["pipes"] = {"app.py": header(release, version_1=True) + PIPES}
+        source = PIPES.replace("DIALECT", "In" if release == "0.0.354" else "{dialect}")
+        programs["pipes"] = {"app.py": header(release, version_1=True) + source}
     return programs
+
+
+TODAY = """\
+llm, prompt = ChatOpenAI(), PromptTemplate.from_template("Tell of {topic}")
+print(create_extraction_chain_pydantic(Fleet, llm).run("a"), create_tagging_chain({"properties": {}}, llm).run("b"))
+print(create_structured_output_chain(Fleet, llm, prompt).run("c"), create_openai_fn_chain([Port], llm, prompt).run("d"))
+print(LLMMathChain.from_llm(llm).run("question 1"))
+"""

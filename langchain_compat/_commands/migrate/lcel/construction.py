@@ -21,12 +21,14 @@ Part = TypeVar("Part")
 MODULES = {
     name: module
     for module, names in {
+        "ast": "ast",
         "collections.abc": "Callable",
         "contextlib": "contextmanager nullcontext suppress",
         "inspect": "signature",
         "itertools": "accumulate",
         "json": "json",
-        "operator": "itemgetter",
+        "math": "math",
+        "operator": "itemgetter operator",
         "re": "re",
         "time": "monotonic",
         "types": "SimpleNamespace",
@@ -39,9 +41,8 @@ MODULES = {
         "langchain_core.messages": "AIMessage BaseMessage FunctionMessage HumanMessage SystemMessage ToolMessage"
         " get_buffer_string trim_messages",
         "langchain_core.output_parsers": "StrOutputParser",
-        "langchain_core.output_parsers.openai_functions": "JsonKeyOutputFunctionsParser JsonOutputFunctionsParser"
-        " PydanticAttrOutputFunctionsParser PydanticOutputFunctionsParser",
-        "langchain_core.output_parsers.openai_tools": "PydanticToolsParser",
+        "langchain_core.output_parsers.openai_functions": "JsonOutputFunctionsParser PydanticOutputFunctionsParser",
+        "langchain_core.output_parsers.openai_tools": "JsonOutputKeyToolsParser PydanticToolsParser",
         "langchain_core.prompts": "ChatPromptTemplate MessagesPlaceholder PromptTemplate format_document",
         "langchain_core.runnables": "Runnable RunnableBranch RunnableLambda RunnablePassthrough",
         "langchain_core.tools": "StructuredTool render_text_description",

@@ -101,8 +101,10 @@ class Editor:
         for anchor, modules in imports.items():
             for module in sorted(modules, key=lambda it: (is_langchain(it), modules[it] != {it}, it)):
                 below = BELOW * (_is_standard(anchor) and not is_langchain(module))
-                names = ", ".join(sorted(modules[module]))
-                yield anchor, below + (f"import {module}" if names == module else f"from {module} import {names}")
+                if module in modules[module]:
+                    yield anchor, f"{below}import {module}"
+                if names := ", ".join(sorted(modules[module] - {module})):
+                    yield anchor, f"{below}from {module} import {names}"
         definitions = self._earliest([it for draft in drafts for it in draft.definitions])
         for text, statement in sorted(definitions, key=lambda pair: is_function(pair[0])):
             yield _after_imports(self.files.usage(statement), statement), ABOVE + text
@@ -189,7 +191,7 @@ class Draft:
         text = dedent(source).strip()
         wish = text.partition("def ")[2].partition("(")[0]
         name = self.editor.shared(near, wish, text)
-        self.definitions.append((text.replace(f"def {wish}(", f"def {name}(", 1), near))
+        self.definitions.append((re.sub(rf"(?<![\w.]){wish}\(", f"{name}(", text), near))
         self.names.add(name)
         return name
 

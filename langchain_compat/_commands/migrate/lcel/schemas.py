@@ -27,6 +27,8 @@ class Schema(NamedTuple):
     """The module of its `BaseModel`."""
     is_flat: bool
     """Whether it is seen to hold no other model or enumeration, which its JSON schema would only refer to."""
+    has_title: bool
+    """Whether a field of it, or of a model that it may hold, is called `title`."""
 
     @property
     def is_version_1(self) -> bool:
@@ -51,7 +53,9 @@ def users_schema(made: Construction, node: ast.expr) -> Schema:
     fields = [it for definition in classes for it in definition.body if isinstance(it, ast.AnnAssign)]
     words = (it.id for field in fields for it in ast.walk(field.annotation) if isinstance(it, ast.Name))
     is_quoted = any(isinstance(it.annotation, ast.Constant) for it in fields)
-    schema = Schema(made.keep(node, "model"), home, not is_quoted and all(map(_BUILT_IN.fullmatch, words)))
+    is_flat = not is_quoted and all(map(_BUILT_IN.fullmatch, words))
+    nearby = fields if is_flat else made.flow.usage(classes[-1]).all(ast.AnnAssign)
+    schema = Schema(made.keep(node, "model"), home, is_flat, any(last_word(it.target) == "title" for it in nearby))
     changes = not schema.is_version_1 and (had_pydantic_1() or written_before("pydantic_2_schemas"))
     if changes and not is_plain_model(made.flow, node):
         raise StaysError(node, "pydantic 2 writes another schema for this model; import its base from pydantic.v1")
@@ -61,6 +65,8 @@ def users_schema(made: Construction, node: ast.expr) -> Schema:
 def describer(made: Construction, schema: Schema) -> str:
     """The name of a function that makes an entry of `functions` from such a model."""
     if not written_before("schemas_without_titles"):
+        if schema.has_title and written_before("title_field_kept"):
+            raise StaysError(made.call, "its release left a field called title out of the schema, which is a fault")
         return made.imported("convert_to_openai_function")
     lines = [f"model.{schema.to_json}"]
     if not (schema.is_flat or written_before("tool_sent_as_model")):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.rewrites import (
     agents,
+    arithmetic,
     builders,
     conversational,
     documents,
@@ -21,6 +22,7 @@ from langchain_compat._commands.migrate.lcel.rewrites import (
     saved,
     sequential,
     shared_memory,
+    sql,
     structured,
     summaries,
     text_agents,
@@ -75,6 +77,9 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "create_structured_output_runnable": structured.structured_output,
     "create_openai_fn_chain": structured.function_call,
     "create_openai_fn_runnable": structured.function_call,
+    "LLMMathChain": arithmetic.math_chain,
+    "LLMMathChain.from_llm": arithmetic.math_chain,
+    "create_sql_query_chain": sql.query_chain,
     "create_stuff_documents_chain": builders.stuff_documents,
     "create_retrieval_chain": builders.retrieval,
     "create_history_aware_retriever": builders.history_aware,
@@ -101,6 +106,6 @@ CREATE_AN_LLM_CHAIN = {
 
 
 def reason_to_stay(kind: str) -> str:
-    if kind.startswith(("LLMMathChain", "APIChain", "LLMRequestsChain")):
-        return "it checks what the model wrote before it acts on that, and short code would not"
+    if kind.startswith(("APIChain", "LLMRequestsChain")):
+        return "it checks each address that it fetches, redirects included, and short code would not"
     return "there is no rewrite for it"

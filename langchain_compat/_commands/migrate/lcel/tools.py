@@ -96,7 +96,7 @@ def _is_plain_type(annotation: ast.expr | None) -> bool:
 def _is_plain_default(node: ast.expr | None) -> bool:
     if isinstance(node, ast.Call) and last_word(node.func) == "Field":
         values = [*node.args, *(it.value for it in node.keywords if it.arg == "default")]
-        return keywords_of(node).keys() <= {"description", "default"} and all(map(_is_plain_default, values))
+        return keywords_of(node).keys() <= {"description", "default", "enum"} and all(map(_is_plain_default, values))
     return node is None or (isinstance(node, ast.Constant) and node.value is not None)
 
 

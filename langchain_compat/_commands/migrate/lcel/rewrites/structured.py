@@ -10,8 +10,8 @@ from langchain_compat._commands.migrate.lcel.construction import Construction, O
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import Plan, announcing
 from langchain_compat._commands.migrate.lcel.prompts import Prompt, fields_of, users_prompt
-from langchain_compat._commands.migrate.lcel.rewrites.functions import check_takes_functions
 from langchain_compat._commands.migrate.lcel.rewrites.llm import pipe_plan, shown
+from langchain_compat._commands.migrate.lcel.rewrites.stop_words import is_of_today
 from langchain_compat._commands.migrate.lcel.schemas import Schema, describer, is_a_dict, users_schema
 from langchain_compat._seam import default_text, written_before
 
@@ -32,7 +32,7 @@ _MANY = """{
                 "required": ["info"],
             }"""
 _WRAPPER = "_OutputFormatter"
-_WANTS_TOOLS = "it still sends `functions`; today's OpenAI models want `tools`, which with_structured_output sends"
+_WANTS_TOOLS = "it still sends `functions`; today's OpenAI models want `tools`, as migrate writes for them with --model"
 
 
 def extraction(made: Construction) -> Plan | bool:
@@ -42,16 +42,13 @@ def extraction(made: Construction) -> Plan | bool:
     argument, is_many = "pydantic_schema" if is_typed else "schema", job == "extraction"
     options = made.arguments(f"{argument} llm prompt")
     node = options.need(argument)
-    parser: Code
-    if not is_typed:
-        entity, parser = made.quote(node), _json_parser(made, "info" if is_many else None)
-    elif is_many:
+    steps: list[Code] = [_taking(made, "info")] if is_many else []
+    if is_typed:
         schema = users_schema(made, node)
-        entity = _self_contained(made, node, schema, resolves=schema.is_version_1)
-        parser = piped(_json_parser(made, "info"), f"(lambda found: [{schema.parser}(it) for it in found])")
+        entity = _self_contained(made, node, schema, resolves=is_many and schema.is_version_1)
+        steps.append(f"(lambda found: [{schema.parser}(it) for it in found])" if is_many else schema.parser)
     else:
-        schema = users_schema(made, node)
-        entity, parser = _self_contained(made, node, schema, resolves=False), _model_parser(made, schema.name)
+        entity = made.quote(node)
     description = literal(default_text(f"{_HOME}.extraction:_get_extraction_function#4"))
     source = _FUNCTION.replace("NAME", job).replace("PARAMETERS", _MANY if is_many else "entity")
     function = call_of(made.helper(source.replace("DESCRIPTION", description)), entity)
@@ -62,8 +59,8 @@ def extraction(made: Construction) -> Plan | bool:
         code = call_of(f"{made.imported('ChatPromptTemplate')}.from_template", Quoted(text))
         prompt = Prompt(made.draft.constant(made.call, f"{job.upper()}_PROMPT", code), tuple(fields_of(text)))
         made.pieces["prompt"] = prompt.code
-    model = _offering(made, options, [function], '"information_extraction"')
-    return _chain(made, options, prompt, piped(model, parser), "text")
+    answer = piped(_forcing(made, options, function, '"information_extraction"'), *steps)
+    return _chain(made, options, prompt, answer, "text")
 
 
 def structured_output(made: Construction) -> Plan | bool:
@@ -75,29 +72,33 @@ def structured_output(made: Construction) -> Plan | bool:
     if is_a_dict(made.flow, node):
         name = literal("output_formatter")
         function: Code = dict_of({"name": name, "description": literal(description), "parameters": made.quote(node)})
-        return _calling(made, options, [function], name, _json_parser(made))
+        return _finish(made, options, _forcing(made, options, function, name))
     schema = users_schema(made, node)
     if not written_before("pydantic_2_schemas"):
         description = default_text(f"{_HOME}.base:create_structured_output_chain.{_WRAPPER}.__doc__")
-    _wrap(made, schema, description)
     function = call_of(describer(made, schema._replace(is_flat=False)), _WRAPPER)
-    parser = call_of(made.imported("PydanticAttrOutputFunctionsParser"), pydantic_schema=_WRAPPER, attr_name='"output"')
-    return _calling(made, options, [function], literal(_WRAPPER), parser)
+    _wrap(made, schema, description)
+    answer = _forcing(made, options, function, literal(_WRAPPER))
+    return _finish(made, options, piped(answer, _taking(made, "output"), schema.parser))
 
 
 def function_call(made: Construction) -> Plan | bool:
     options = made.arguments("functions llm prompt")
     nodes = options.items("functions")
-    parser: Code
-    if all(is_a_dict(made.flow, it) for it in nodes):
-        functions = [made.keep(it, "function") for it in nodes]
-        parser = call_of(made.imported("JsonOutputFunctionsParser"), **({"args_only": "False"} if nodes[1:] else {}))
-    else:
-        schemas = [users_schema(made, it) for it in nodes]
-        functions = [made.bind("function", call_of(describer(made, it), it.name)) for it in schemas]
+    schemas = [] if all(is_a_dict(made.flow, it) for it in nodes) else [users_schema(made, it) for it in nodes]
+    functions = [made.bind("function", call_of(describer(made, it), it.name)) for it in schemas]
+    functions = functions or [made.keep(it, "function") for it in nodes]
+    if len(functions) == 1:
+        answer = _forcing(made, options, functions[0], f'{functions[0]}["name"]')
+        return _finish(made, options, piped(answer, *(it.parser for it in schemas)))
+    if is_of_today(made, llm := options.need("llm")):
+        raise StaysError(llm, "its model takes no `functions`, and is offered several; use bind_tools")
+    if schemas:
         by_name = list_of((f'{key}["name"]: {it.name}' for key, it in zip(functions, schemas, strict=True)), "{}")
-        parser = _model_parser(made, by_name if nodes[1:] else schemas[0].name)
-    return _calling(made, options, [*functions], f'{functions[0]}["name"]' if len(nodes) == 1 else None, parser)
+        parser = call_of(made.imported("PydanticOutputFunctionsParser"), pydantic_schema=by_name)
+    else:
+        parser = call_of(made.imported("JsonOutputFunctionsParser"), args_only="False")
+    return _finish(made, options, piped(_offering(made, llm, [*functions]), parser))
 
 
 def _extraction_by_tools(made: Construction) -> bool:
@@ -118,27 +119,30 @@ def _extraction_by_tools(made: Construction) -> bool:
     return True
 
 
-def _calling(
-    made: Construction, options: Options, functions: list[Code], only: str | None, parser: Code
-) -> Plan | bool:
-    """`only` is the code for the name of a lone function, which the model is made to call."""
-    forces = all(options.fixed(name, True) for name in ("enforce_single_function_usage", "enforce_function_usage"))
-    if "output_parser" in options.left:
-        raise StaysError(made.call, "it has a parser of its own")
-    answer = piped(_offering(made, options, functions, only if forces else None), parser)
+def _forcing(made: Construction, options: Options, function: Code, name: str) -> Code:
+    """The steps from a prompt's value to the arguments with which the model was made to call the function."""
+    if not all(options.fixed(it, True) for it in ("enforce_single_function_usage", "enforce_function_usage")):
+        raise StaysError(made.call, "its model is free not to call the function, which then is an error")
+    if is_of_today(made, llm := options.need("llm")):
+        offer = call_of("bind_tools", list_of([function]), tool_choice=name, parallel_tool_calls="False")
+        parser = call_of(made.imported("JsonOutputKeyToolsParser"), key_name=name, first_tool_only="True")
+        return piped(Dotted(made.quote(llm, operand=True), offer), parser)
+    model = _offering(made, llm, [function], function_call=dict_of({"name": name}))
+    return piped(model, call_of(made.imported("JsonOutputFunctionsParser")))
+
+
+def _offering(made: Construction, llm: ast.expr, functions: list[Code], **choice: Code) -> Code:
+    made.draft.note(made.call, _WANTS_TOOLS)
+    return Dotted(made.quote(llm, operand=True), call_of("bind", functions=list_of(functions), **choice))
+
+
+def _finish(made: Construction, options: Options, answer: Code) -> Plan | bool:
+    """Put the user's prompt first. What a `_runnable` function made was a pipe already."""
     if made.kind.endswith("chain"):
         return _chain(made, options, _users_prompt(made, options.need("prompt")), answer, "function")
     first = [made.quote(prompt, operand=True)] if (prompt := options.get("prompt")) else []
     made.become(piped(*first, answer), "chain")
     return True
-
-
-def _offering(made: Construction, options: Options, functions: list[Code], forced: str | None) -> Code:
-    llm = options.need("llm")
-    check_takes_functions(made, llm)
-    made.draft.note(made.call, _WANTS_TOOLS)
-    choice = {"function_call": dict_of({"name": forced})} if forced else {}
-    return Dotted(made.quote(llm, operand=True), call_of("bind", functions=list_of(functions), **choice))
 
 
 def _chain(made: Construction, options: Options, prompt: Prompt, answer: Code, key: str) -> Plan:
@@ -171,11 +175,5 @@ def _users_prompt(made: Construction, node: ast.expr) -> Prompt:
     return users_prompt(made, node)
 
 
-def _json_parser(made: Construction, key: str | None = None) -> Code:
-    if key:
-        return call_of(made.imported("JsonKeyOutputFunctionsParser"), key_name=literal(key))
-    return call_of(made.imported("JsonOutputFunctionsParser"))
-
-
-def _model_parser(made: Construction, models: Code) -> Code:
-    return call_of(made.imported("PydanticOutputFunctionsParser"), pydantic_schema=models)
+def _taking(made: Construction, key: str) -> Code:
+    return call_of(made.imported("itemgetter"), literal(key))

@@ -99,12 +99,32 @@ def test_a_rewrite_sends_and_prints_what_the_real_release_did(tmp_path, release,
     assert differing == [], f"see {tmp_path}"
 
 
+@pytest.mark.releases
+def test_for_todays_model_a_rewrite_sends_what_we_did(tmp_path):
+    """No old release can be the measure here, since such a model refuses its requests."""
+    write(tmp_path, {"app.py": old_kinds.header("0.1.20", version_1=True) + old_kinds.TODAY})
+    options = ["--release", "0.1.20", "--model", "gpt-3.5-turbo=gpt-5.6-terra"]
+
+    def run(*command):
+        with StandIn(old_kinds.REPLIES) as server:
+            printed = subprocess.check_output([*command, tmp_path / "app.py"], env=os.environ | server.environment())
+        return printed, [canonical(normalize_request(it.request)) for it in server.exchanges]
+
+    before = run(sys.executable, "-m", "langchain_compat", "run", *options)
+    assert main(["migrate", "--to", "lcel", "--write", *options, str(tmp_path)]) == 0
+    assert run(output_of("import releases; print(releases.python_of('1.x'))", cwd=SCRIPTS)) == before
+    assert sum('"tool_choice"' in it for it in before[1]) == 4
+    assert before[0].endswith(b"Answer: 2518731\n")
+
+
 @pytest.mark.slow
 def test_rewrites_are_whole_final_and_clean(tmp_path):
     for seed in range(12):
         write(tmp_path / str(seed), old_programs.program(seed, "0.1.20"))
     for seed in 0, 6, 9:
         write(tmp_path / f"agent{seed}", old_programs.agent_program(seed, "0.1.20"))
+    for seed in range(0, len(old_kinds.MAKERS), 2):
+        write(tmp_path / f"kind{seed}", old_kinds.kind_program(seed, "0.1.20"))
     rewritten = [folder for folder in sorted(tmp_path.iterdir()) if migrated(folder, "0.1.20")]
     assert len(rewritten) > 10
     # The generator itself imports asyncio, and assigns variables, that a program may not use.

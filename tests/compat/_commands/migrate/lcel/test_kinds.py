@@ -1,8 +1,14 @@
 """Summaries, function calls, routers and chains of chains, before and after. `test_generated.py` runs such code."""
 
+import ast
+import math
+import operator
+import re
 from textwrap import dedent
 
 import pytest
+
+from langchain_compat.chains.arithmetic import evaluate_arithmetic
 
 IMPORTS = """\
 from langchain import chains, memory as memories
@@ -87,7 +93,8 @@ def test_extraction_is_a_pipe_with_the_old_function(migrate):
                 functions=[extraction_function(Boat.model_json_schema())],
                 function_call={"name": "information_extraction"},
             )
-            | JsonKeyOutputFunctionsParser(key_name="info")
+            | JsonOutputFunctionsParser()
+            | itemgetter("info")
             | (lambda found: [Boat.model_validate(it) for it in found])
         )
         find.invoke(a)
@@ -141,6 +148,31 @@ def test_a_long_text_is_split_and_the_best_answer_kept(migrate):
     assert "splitter.create_documents([input_document])\n    return combine_docs_chain(docs, question)\n" in result
 
 
+@pytest.fixture
+def math_answer(migrate):
+    migrate("chains.LLMMathChain.from_llm(llm).run(a)\n")
+    helpers = {"ast": ast, "math": math, "operator": operator, "re": re}
+    exec(migrate.whole[migrate.whole.index("def calculate") : migrate.whole.index("llm = ")], helpers)
+    return lambda expression: helpers["math_answer"](f"```text\n{expression}\n```")
+
+
+def test_written_arithmetic_agrees_with_ours(math_answer):
+    for expression in "2 ** 70", "-7 // 2 % 3", "ceil(e) / abs(-4)", "arcsinh(1) + log(pi)", "2 ** -1":
+        assert math_answer(expression) == f"Answer: {evaluate_arithmetic(expression)}"
+
+
+def test_written_arithmetic_runs_no_code_and_takes_no_time(math_answer):
+    for expression in "print(1)", "(1).real", "'a' * 9", "9 ** 9 ** 9", "factorial(10 ** 9)", "1 << 99", "1 / 0", "1 +":
+        with pytest.raises(ValueError, match=r"is not arithmetic|Cannot work out"):
+            math_answer(expression)
+
+
+def test_sql_is_asked_for_in_the_dialect_of_the_address(migrate):
+    result = migrate('db = SQLDatabase.from_uri(f"postgresql://{host}")\nchains.create_sql_query_chain(llm, db)\n')
+    assert '    "You are a PostgreSQL expert.' in migrate.whole
+    assert '    | SQL_PROMPT.partial(top_k="5")\n    | llm.bind(stop=["\\nSQLResult:"])\n' in result
+
+
 def test_an_imported_default_becomes_a_constant_of_the_same_name(migrate):
     source = "from langchain.chains.conversation.prompt import PROMPT as TALK, DEFAULT_TEMPLATE\nprint(TALK)\n"
     result = migrate(source)
@@ -181,7 +213,19 @@ def test_an_imported_default_that_is_changed_stays(migrate):
         (f"{ROUTER}ask.run(a)\nchoice.output_parser.parse(b)", "0.3.30", "serve only this router"),
         (f"{ROUTER}ask.run(a)\nrouter.route(b)", "0.3.30", "its .route is used"),
         (REDUCE.replace("chain=each)", "chain=each, verbose=True)"), "0.3.30", "a chain inside it is verbose"),
-        ("chains.LLMMathChain.from_llm(llm).run(a)", "0.3.30", "checks what the model wrote"),
+        ("chains.APIChain.from_llm_and_api_docs(llm, docs).run(a)", "0.3.30", "checks each address"),
+        ("chains.create_sql_query_chain(llm, SQLDatabase.from_uri(address))", "0.3.30", "the kind of database"),
+        (
+            "for db in dbs:\n    chains.create_sql_query_chain(llm, db, prompt)",
+            "0.3.30",
+            "made in a loop",
+        ),
+        (
+            "from pydantic import v1\nclass A(v1.BaseModel):\n    title: str\n"
+            "chains.create_structured_output_runnable(A, llm)",
+            "0.0.354",
+            "left a field called title out",
+        ),
     ],
 )
 def test_what_would_not_be_the_same_stays_whole(migrate, source, release, why):
