@@ -105,6 +105,7 @@ _LISTS = "'{tools} [{tool_names}] {input}"
 CREATED = {
     "create_react_agent": ("react", f"PromptTemplate.from_template({_LISTS} {{agent_scratchpad}}')"),
     "create_structured_chat_agent": ("json", f"ChatPromptTemplate.from_template({_LISTS} {{agent_scratchpad}}')"),
+    "create_self_ask_with_search_agent": ("ask", "PromptTemplate.from_template('{input} {agent_scratchpad}')"),
     "create_json_chat_agent": (
         "json",
         f"ChatPromptTemplate.from_messages([('human', {_LISTS}'), MessagesPlaceholder('agent_scratchpad')])",
@@ -145,13 +146,13 @@ def program(seed, release):
         options += rng.choice([[], [f"agent_kwargs={more}"], ["handle_errors=True"]])
         options += ["early_stopping_method='generate'"] * (not messages and rng.random() < 0.3)
         names, setup, maker = "AgentType, initialize_agent", "", f"initialize_agent(tools, llm, agent=AgentType.{kind}"
-        if dialect == "ask":
-            setup = "tools = [Tool(name='Intermediate Answer', func=owner, description='Ask.')]\n"
     else:
         dialect, messages, setup = CLASSES.get(kind) or (CREATED[kind][0], None, "")
         if kind in CREATED:
             setup = f"prompt = {CREATED[kind][1]}\nagent = {kind}(llm, tools, prompt)\n"
         names, maker = f"AgentExecutor, {kind}", "AgentExecutor.from_agent_and_tools(agent=agent, tools=tools"
+    if dialect == "ask":
+        setup = f"tools = [Tool(name='Intermediate Answer', func=owner, description='Ask.')]\n{setup}"
     if messages is not None:
         setup += f"memory = ConversationBufferMemory(memory_key='chat_history', return_messages={messages})\n"
         options.append("memory=memory")

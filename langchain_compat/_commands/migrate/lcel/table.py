@@ -95,6 +95,7 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "create_react_agent": text_agents.created,
     "create_json_chat_agent": text_agents.created,
     "create_structured_chat_agent": text_agents.created,
+    "create_self_ask_with_search_agent": text_agents.created_self_ask,
     "load_chain": saved.load_chain,
     "AgentExecutor": agents.executor,
     "AgentExecutor.from_agent_and_tools": agents.executor,

@@ -48,11 +48,6 @@ def agent(made: Construction) -> Planner:
     return planner._replace(streams=is_pipe and not written_before("agents_stream"))
 
 
-def check_takes_functions(made: Construction, llm: ast.expr) -> None:
-    if is_of_today(made, llm):
-        raise StaysError(llm, "its model is one of today's, for which we send `tools` in place of `functions`")
-
-
 def _offering(made: Construction, llm: ast.expr, node: ast.expr, tools: str, prompt: Prompt) -> tuple[Code, Planner]:
     """Today's models are offered tools, one call at a time, as the drop-in offered them."""
     describe = made.imported("convert_to_openai_function")

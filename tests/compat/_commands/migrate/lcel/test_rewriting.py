@@ -318,8 +318,6 @@ def test_a_functions_agent_becomes_a_loop_and_a_note_speaks_of_tools(migrate):
         ("tools = []\ntools.append(Search())", "--release 0.1.20", "another schema"),
         ("@tool\ndef f(a: str = None): ...\ntools = [f]", "--release 0.2.17", "another schema"),
         ("@tool\ndef f(title: str): ...\ntools = [f]", "--release 0.1.20", "another schema"),
-        ("tools = []", "--model gpt-3.5-turbo=gpt-5.6-terra", "in place of `functions`"),
-        ("tools = []\nllm = ChatOpenAI(model='gpt-5.6-terra')", "", "in place of `functions`"),
     ],
 )
 def test_a_functions_agent_stays_if_its_request_may_change(migrate, tools, options, why):
