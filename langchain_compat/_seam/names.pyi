@@ -33,6 +33,7 @@ from langchain_compat_core._support.old_api.finder import TableFinder as TableFi
 from langchain_compat_core._support.old_api.finder import import_foreign as import_foreign
 from langchain_compat_core._support.old_api.finder import run_after_import as run_after_import
 from langchain_compat_core._support.old_api.listeners import anyone_hears as anyone_hears
+from langchain_compat_core._support.old_api.older_json import older_json_in_markdown as older_json_in_markdown
 from langchain_compat_core._support.old_api.older_texts import older_chain_heading as older_chain_heading
 from langchain_compat_core._support.old_api.older_texts import older_document_text as older_document_text
 from langchain_compat_core._support.old_api.older_texts import older_filled_fields as older_filled_fields

@@ -17,6 +17,7 @@ from langchain_compat._seam import (
     BaseMessage,
     HumanMessage,
     run_sync,
+    written_before,
 )
 from langchain_compat.memory.base import BaseMemory
 from langchain_compat.memory.chat_message_histories.access import append_turn, predates_add_message, read_history
@@ -117,3 +118,19 @@ class TranscriptMemory(BaseChatMemory):
 
     async def aload_memory_variables(self, inputs: dict[str, Any]) -> dict[str, Any]:
         return {self.memory_key: await self.abuffer()}
+
+
+class RecentMemory(TranscriptMemory):
+    """Shows only the end of its history. At first, its `buffer` was the whole history all the same."""
+
+    @property
+    def buffer(self) -> Any:
+        return self.chat_memory.messages if written_before("window_buffer_as_text") else super().buffer
+
+    def load_memory_variables(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        if written_before("window_buffer_as_text"):
+            return {self.memory_key: super().buffer}
+        return super().load_memory_variables(inputs)
+
+    # Without these, async callers would run the two methods above in a thread.
+    abuffer, aload_memory_variables = TranscriptMemory.abuffer, TranscriptMemory.aload_memory_variables

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pydantic import PrivateAttr, model_validator
 from typing_extensions import Self
 
-from langchain_compat._seam import ASYNC, IO, SYNC, BaseMessage, run_sync
+from langchain_compat._seam import ASYNC, IO, SYNC, BaseMessage, run_sync, written_before
 from langchain_compat.memory.chat_memory import BaseChatMemory
 from langchain_compat.memory.chat_message_histories.access import Words, editable_messages, read_history, read_words
 from langchain_compat.memory.chat_message_histories.stored import StoredHistory
@@ -106,6 +106,8 @@ class ConversationSummaryBufferMemory(BaseChatMemory, SummarizerMixin):
 
     @property
     def buffer(self) -> Any:
+        if written_before("summary_buffer_as_shown"):
+            return self.chat_memory.messages
         return self.load_memory_variables({})[self.memory_key]
 
     async def abuffer(self) -> Any:

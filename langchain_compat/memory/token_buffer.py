@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import PrivateAttr
 
 from langchain_compat._seam import ASYNC, IO, SYNC, BaseMessage, run_sync
-from langchain_compat.memory.chat_memory import TranscriptMemory
+from langchain_compat.memory.chat_memory import RecentMemory
 from langchain_compat.memory.chat_message_histories.access import editable_messages, read_history
 from langchain_compat.memory.tokens import TokenTally, count_overflow
 from langchain_compat.protocols import AnyModel
@@ -17,7 +17,7 @@ _FIRST_READ = 64
 _TRIMMING = threading.Lock()
 
 
-class ConversationTokenBufferMemory(TranscriptMemory):
+class ConversationTokenBufferMemory(RecentMemory):
     """Shows the latest messages that fit `max_token_limit`.
 
     Older ones are dropped from a history in memory. A stored history keeps them all.

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from langchain_compat._seam import BaseOutputParser, CompatModel, OutputParserException, default_text
+from langchain_compat._seam import BaseOutputParser, CompatModel, OutputParserException, default_text, written_before
 
 _ISO = "%Y-%m-%dT%H:%M:%S.%fZ"
 
@@ -29,6 +29,8 @@ class BooleanOutputParser(BaseOutputParser[bool], CompatModel):
         # The longer comes first, so that "not relevant" is not also read as "relevant".
         either = "|".join(map(re.escape, sorted((yes, no), key=len, reverse=True)))
         found = {word.upper() for word in re.findall(rf"(?<!\w)(?:{either})(?!\w)", text, re.IGNORECASE)}
+        if written_before("verdict_in_a_sentence"):
+            found &= {text.strip().upper()}
         if len(found) > 1:
             raise ValueError(f"Ambiguous response. Both {yes} and {no} in received: {text}.")
         if not found:

@@ -17,6 +17,7 @@ from langchain_compat._seam import (
     get_unique_config_specs,
     patch_config,
     run_sync,
+    written_before,
 )
 from langchain_compat.protocols import AnyRetriever
 from langchain_compat.retrievers.composed import ComposedRetriever, invoke_each
@@ -65,13 +66,14 @@ class EnsembleRetriever(ComposedRetriever):
         if len(doc_lists) != len(self.weights):
             raise ValueError("Number of rank lists must be equal to the number of weights.")
         scores: defaultdict[Any, float] = defaultdict(float)
-        first: dict[Any, Document] = {}
+        kept: dict[Any, Document] = {}
+        keeps_last = written_before("ensemble_keeps_first")
         for ranking, weight in zip(doc_lists, self.weights, strict=True):
             for rank, document in enumerate(ranking, 1):
                 key = document.page_content if self.id_key is None else document.metadata[self.id_key]
                 scores[key] += weight / (rank + self.c)
-                first.setdefault(key, document)
-        return [first[key] for key in sorted(scores, key=scores.__getitem__, reverse=True)]
+                kept[key] = document if keeps_last else kept.get(key, document)
+        return [kept[key] for key in sorted(scores, key=scores.__getitem__, reverse=True)]
 
     async def _retrieve(self, io: IO, query: str, run_manager: Any, options: dict[str, Any]) -> list[Document]:
         fuse = io.method(self, "rank_fusion")

@@ -8,7 +8,17 @@ from typing import Any
 
 from typing_extensions import Self
 
-from langchain_compat._seam import ASYNC, IO, SYNC, BaseOutputParser, CompatModel, Document, default_prompt, run_sync
+from langchain_compat._seam import (
+    ASYNC,
+    IO,
+    SYNC,
+    BaseOutputParser,
+    CompatModel,
+    Document,
+    default_prompt,
+    run_sync,
+    written_before,
+)
 from langchain_compat.protocols import AnyModel, AnyRetriever
 from langchain_compat.retrievers.composed import ComposedRetriever, invoke_each
 
@@ -25,7 +35,7 @@ class LineListOutputParser(BaseOutputParser[list[str]], CompatModel):
     """Takes each line that is not empty."""
 
     def parse(self, text: str) -> list[str]:
-        return [line for line in text.strip().split("\n") if line]
+        return [line for line in text.strip().split("\n") if line or written_before("blank_queries_dropped")]
 
 
 class MultiQueryRetriever(ComposedRetriever):

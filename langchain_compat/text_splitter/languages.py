@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from enum import Enum
 
+from langchain_compat._seam import written_before
+
 
 class Language(str, Enum):
     """The languages that `RecursiveCharacterTextSplitter.from_language` knows."""
@@ -121,6 +123,8 @@ _SEPARATORS: dict[str, list[str]] = {
 
 def separators_of_language(language: Language | str) -> list[str]:
     name = language.value if isinstance(language, Enum) else language
+    if name == "latex" and written_before("latex_cut_at_environments"):  # A slip of escaping kept these from matching.
+        return [separator for separator in _SEPARATORS[name] if "begin" not in separator]
     if name in _SEPARATORS:
         return list(_SEPARATORS[name])
     problem = "is not implemented yet" if name in list(Language) else "is not supported"

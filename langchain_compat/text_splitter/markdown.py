@@ -8,9 +8,10 @@ from typing import ClassVar
 
 from typing_extensions import TypedDict
 
-from langchain_compat._seam import Document
+from langchain_compat._seam import Document, written_before
 
-_FENCES = ("```", "~~~")
+_CHANGE_BY_FENCE = {"```": "markdown_code_blocks", "~~~": "markdown_tilde_blocks"}
+_FENCES = tuple(_CHANGE_BY_FENCE)
 _HEADER = re.compile(r"(#{1,6}) (.*)")
 _RULE = re.compile(r"(\*{3,}|-{3,}|_{3,})\n")
 
@@ -81,13 +82,15 @@ class MarkdownHeaderTextSplitter:
         metadata: dict[str, str] = {}
         lines: list[str] = []
         fence = ""
+        keeps_unprintable = written_before("unprintable_dropped_from_markdown")
+        fences = [mark for mark, change in _CHANGE_BY_FENCE.items() if not written_before(change)]
         for raw in text.split("\n"):
             line = raw.strip()
-            if not line.isprintable():
+            if not (keeps_unprintable or line.isprintable()):
                 line = "".join(filter(str.isprintable, line))
             if fence:
                 fence = "" if line.startswith(fence) else fence
-            elif line.startswith("~~~") or (line.startswith("```") and line.count("```") == 1):
+            elif line[:3] in fences and (line[0] == "~" or line.count("```") == 1):
                 fence = line[:3]
             header = None if fence else self._header_in(line)
             if fence or (line and not header):

@@ -14,7 +14,7 @@ from langchain_compat_core.messages.base import BaseMessage
 from langchain_compat_core.output_parsers.transform import BaseCumulativeTransformOutputParser
 from langchain_compat_core.outputs.chat_generation import ChatGeneration
 from langchain_compat_core.outputs.generation import Generation
-from langchain_compat_core.utils.json import parse_json_markdown
+from langchain_compat_core.utils.json import parse_json_markdown, parse_partial_json
 
 TBaseModel = TypeVar("TBaseModel")
 
@@ -62,7 +62,7 @@ class JsonOutputParser(BaseCumulativeTransformOutputParser[Any]):
             raise_if_refused(result[0].message)
         text = result[0].text.strip()
         try:
-            return parse_json_markdown(text)
+            return parse_json_markdown(text, parser=parse_partial_json)
         except JSONDecodeError as error:
             if partial:
                 return None

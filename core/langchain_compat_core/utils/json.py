@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from langchain_compat_core._support.old_api.older_json import older_json_in_markdown
 from langchain_compat_core.exceptions import OutputParserException
 
 _DECODERS = {strict: json.JSONDecoder(strict=strict) for strict in (False, True)}
@@ -55,6 +56,7 @@ def _parse_json(json_str: str, *, parser: Callable[[str], Any] = parse_partial_j
     return parser(_custom_parser(json_str.strip(" \n\r\t`")))
 
 
+@older_json_in_markdown
 def parse_json_markdown(json_string: str, *, parser: Callable[[str], Any] = parse_partial_json) -> Any:
     """Parse a text that is JSON, or that holds JSON in a code fence."""
     try:

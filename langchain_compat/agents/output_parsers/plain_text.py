@@ -62,7 +62,8 @@ class MRKLOutputParser(AgentOutputParser):
 
 def both_answer_and_action() -> str:
     """The start of an error that the model may be shown."""
-    return FINAL_ANSWER_AND_PARSABLE_ACTION_ERROR_MESSAGE
+    message = FINAL_ANSWER_AND_PARSABLE_ACTION_ERROR_MESSAGE
+    return message.removesuffix(":") if written_before("two_colons_in_both_error") else message
 
 
 def _labels(text: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:

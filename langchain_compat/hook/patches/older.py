@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import wraps
+from inspect import unwrap
 from typing import Any
 
 from langchain_compat import _seam
@@ -54,6 +56,12 @@ def patch_pydantic_parser(parser: Any) -> None:
 
 def patch_json_parser(parser: Any) -> None:
     _decorate(parser, "get_format_instructions", _seam.older_json_instructions)
+    # This parser streams, so it reads unfinished JSON whatever the release.
+    _decorate(sys.modules[parser.__module__], "parse_json_markdown", unwrap)
+
+
+def patch_json_in_markdown(module: Any) -> None:
+    _decorate(module, "parse_json_markdown", _seam.older_json_in_markdown)
 
 
 def patch_list_parser(parser: Any) -> None:

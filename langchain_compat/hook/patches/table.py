@@ -77,6 +77,7 @@ PATCHES: list[tuple[str, str, str]] = [
     ("langchain_core.tools.render", "", "older:patch_listings"),
     ("langchain_core.tools.structured", "StructuredTool", "older:patch_structured_tool"),
     ("langchain_core.utils.function_calling", "", "older:patch_functions"),
+    ("langchain_core.utils.json", "", "older:patch_json_in_markdown"),
     ("langchain_core.vectorstores.base", "VectorStoreRetriever", "older:patch_store_retriever"),
     ("langchain_openai.chat_models.azure", "AzureChatOpenAI", "older_openai:follow_release_in_chat"),
     ("langchain_openai.chat_models.base", "ChatOpenAI", "older_openai:follow_release_in_chat"),
