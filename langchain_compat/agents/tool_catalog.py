@@ -8,10 +8,9 @@ from typing import Any
 from langchain_compat._seam import BaseTool, Callbacks, MissingPackageError, mode, require
 from langchain_compat.hook.resolve import import_integration
 from langchain_compat.protocols import AnyModel
+from langchain_compat_mapping.integrations import DANGEROUS_TOOLS, REMOVED_TOOLS, REQUESTS_TOOLS
 
 _OURS = ("sleep", "human", "llm-math")
-_REQUESTS = ("requests_get", "requests_post", "requests_patch", "requests_put", "requests_delete")
-_DANGEROUS = ("python_repl", "requests", *_REQUESTS, "terminal")
 _INTEGRATIONS = """
     arxiv awslambda bing-search dalle-image-generator dataforseo-api-search dataforseo-api-search-json ddg-search
     eleven_labs_text2speech golden-query google-books google-finance google-jobs google-lens google-scholar
@@ -24,7 +23,7 @@ _INTEGRATIONS = """
 
 def get_all_tool_names() -> list[str]:
     """List the names that `load_tools` knows."""
-    return [*_OURS, *_INTEGRATIONS.split(), *_DANGEROUS]
+    return [*_OURS, *_INTEGRATIONS.split(), *DANGEROUS_TOOLS]
 
 
 def load_tools(
@@ -44,9 +43,10 @@ def load_tools(
         if callbacks is not None:
             raise ValueError("Cannot specify both callback_manager and callbacks arguments.")
         callbacks = manager
-    names = [name for name in tool_names if name != "requests_all"] + [*_REQUESTS] * ("requests_all" in tool_names)
+    names = [name for name in tool_names if name != "requests_all"]
+    names += [*REQUESTS_TOOLS] * ("requests_all" in tool_names)
     for name in names:
-        if name in _DANGEROUS and not allow_dangerous_tools:
+        if name in DANGEROUS_TOOLS and not allow_dangerous_tools:
             raise ValueError(
                 f"{name} is a dangerous tool: it lets a model run code or reach any address from this machine. "
                 "To accept that, pass allow_dangerous_tools=True to load_tools."
@@ -74,7 +74,7 @@ def _load(name: str, llm: AnyModel | None, dangerous: bool, options: dict[str, A
             return require(
                 "langchain_experimental.tools", f"The tool {name}", "langchain-experimental"
             ).PythonREPLTool()
-        case "pal-math" | "pal-colored-objects":
+        case _ if name in REMOVED_TOOLS:
             raise ValueError(f"The tool {name} runs a model's Python, and was removed from LangChain. Try llm-math.")
     # Without the real package, the hook would answer this import with the present module.
     if mode.is_usable("langchain_community"):

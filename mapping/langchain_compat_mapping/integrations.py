@@ -63,3 +63,9 @@ DIFFERENCES = {
     "Pinecone": "it now finds an index by its name, and uses the environment only to create one",
 }
 """What stays different under an old path, for `scan`."""
+
+REQUESTS_TOOLS = ("requests_get", "requests_post", "requests_patch", "requests_put", "requests_delete")
+DANGEROUS_TOOLS = ("python_repl", "requests", *REQUESTS_TOOLS, "terminal")
+"""`load_tools` gives these only with `allow_dangerous_tools`."""
+
+REMOVED_TOOLS = ("pal-math", "pal-colored-objects")

@@ -22,6 +22,7 @@ from langchain_compat._commands.migrate.names import (
 )
 from langchain_compat._commands.migrate.packages import OPENAI, install_command, missing_for, missing_package
 from langchain_compat._commands.migrate.project import Project
+from langchain_compat._commands.migrate.refusals import refused_calls
 from langchain_compat._commands.migrate.unknown_release import release_findings
 from langchain_compat._commands.migrate.usage import Usage
 from langchain_compat.hook.locate import Kind
@@ -66,7 +67,7 @@ class Survey:
 
     def add(self, project: Project, usage: Usage) -> None:
         self.read += bool(usage.source.cells or not usage.source.problems)
-        self.findings += [*usage.source.problems, *removed_apis(usage), *release_findings(usage)]
+        self.findings += [*usage.source.problems, *removed_apis(usage), *refused_calls(usage), *release_findings(usage)]
         self.models += mentions_in(usage)
         self.findings += [usage.finding(it.node, Level.LEGACY, it.code, it.advice) for it in project.habits(usage)]
         for node, name in names_used(usage):

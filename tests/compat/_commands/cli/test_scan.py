@@ -102,6 +102,27 @@ def test_blockers_are_listed_at_once(scan):
     assert found(report, "blocker", "message")[0].endswith("did you mean LLMChain?")
 
 
+def test_a_call_that_is_refused_without_an_opt_in_blocks(scan):
+    report = scan("""\
+        from langchain import agents
+        from langchain.chains import APIChain, PALChain
+        from langchain_experimental.agents import create_csv_agent
+        names = ["llm-math", "terminal", "pal-math"]
+        agents.load_tools(names)
+        agents.create_pandas_dataframe_agent(llm, df)
+        create_csv_agent(llm, "a.csv")
+        APIChain.from_llm_and_api_docs(llm, docs)
+        PALChain.from_math_prompt(llm, allow_dangerous_code=True)
+        agents.load_tools(["terminal"], allow_dangerous_tools=True), agents.load_tools(["llm-math"])
+        create_csv_agent(llm, "a.csv", allow_dangerous_code=True), create_csv_agent(llm, "a.csv", **options)
+        APIChain.from_llm_and_api_docs(llm, docs, limit_to_domains=sites), isinstance(chain, APIChain)
+    """)
+    assert found(report, "blocker", "line", "code") == [(line, "refused") for line in (5, 5, 6, 7, 8, 9)]
+    fixes = [message.split()[-1] for message in found(report, "blocker", "message")]
+    code = "allow_dangerous_code=True"
+    assert fixes == ["allow_dangerous_tools=True", "llm-math", code, code, "limit_to_domains=[...]", "sandbox"]
+
+
 def test_what_the_hook_gives_a_project_that_had_pydantic_1_does_not_block(scan):
     source = """\
         from pydantic import BaseModel, BaseSettings, constr
