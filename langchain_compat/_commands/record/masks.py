@@ -9,7 +9,7 @@ from typing import Any
 MASKED = "<masked>"
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M\b)?(?:Z\b|[+-]\d\d:?\d\d)?"
 TIMES = rf"\b\d{{4}}-\d\d-\d\d(?:[T ]{_CLOCK})?|\b{_CLOCK}"
-IDS = r"(?i)\b[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b|\b0x[0-9a-f]{6,}\b"
+IDS = r"(?i)\b(?:(?:lc_)?run--?)?[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b|\b0x[0-9a-f]{6,}\b"
 
 
 def map_texts(value: Any, change: Callable[[str], str]) -> Any:

@@ -112,6 +112,11 @@ def test_masks_and_ignored_fields_hide_only_what_they_name():
     assert not verify(recording, later, [TIMES], ignored=["model"])[1].fine
 
 
+def test_the_made_up_id_of_a_message_is_masked_with_its_prefix():
+    recording = record([ask("id='run-0f8fad5b-d9cb-469f-a165-70867728950e-0'")])
+    assert verify(recording, [ask("id='lc_run--7c9e6679-7425-40de-944b-e07fc1f90ae7-0'")], [IDS])[1].fine
+
+
 def test_embeddings_are_matched_by_input_whatever_the_batches():
     recording = record([embed(["a", "b"], encoding_format="base64")])
     answers, verdict = verify(recording, [embed("b"), embed(["a"])])
