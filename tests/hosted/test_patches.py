@@ -196,3 +196,11 @@ def test_old_input_hooks_may_call_their_parents():
             return super()._to_args_and_kwargs(tool_input * 2)
 
     assert [Shout().run("a"), Louder().run("a")] == ["A!", "A!A!"]
+
+
+def test_the_text_of_a_chat_generation_stays_a_plain_str_inside_a_result():
+    from langchain_core.language_models import FakeListChatModel
+    from langchain_core.messages import HumanMessage
+
+    result = FakeListChatModel(responses=["ok"]).generate([[HumanMessage("Hi")]])
+    assert type(result.generations[0][0].text) is str

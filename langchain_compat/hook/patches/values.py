@@ -70,11 +70,10 @@ def patch_finish(finish: Any) -> None:
 
 def patch_chat_generation(generation: Any) -> None:
     """Its `text` is the message's `TextAccessor`, a kind of `str` that `yaml.safe_dump` and others refuse."""
-    own = generation.__init__
+    own = generation.__setattr__
 
     @wraps(own)
-    def __init__(self: Any, /, *args: Any, **kwargs: Any) -> None:
-        own(self, *args, **kwargs)
-        self.__dict__["text"] = str(self.text)
+    def __setattr__(self: Any, name: str, value: Any) -> None:  # Every model that takes it in sets the text again.
+        own(self, name, str(value) if name == "text" and isinstance(value, str) else value)
 
-    generation.__init__ = __init__
+    generation.__setattr__ = __setattr__
