@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import hashlib
 import json
 import os
 import sys
@@ -238,6 +239,40 @@ def tools():
     from langchain.agents import load_tools
 
     return [(tool.name, tool.description) for tool in load_tools(["serpapi", "wikipedia"], serpapi_api_key="key")]
+
+
+def keep_only_digests():
+    """Default prompts are LangChain's prose, which this repository does not hold."""
+    sent[:] = [hashlib.sha256(json.dumps(body["messages"], sort_keys=True).encode()).hexdigest()[:16] for body in sent]
+
+
+def dataframes():
+    import pandas
+    from langchain.agents import create_pandas_dataframe_agent
+    from langchain.chat_models import ChatOpenAI
+
+    model, frame = ChatOpenAI(openai_api_base=ADDRESS), pandas.DataFrame({"tea": ["green", "black"], "cups": [1, 2]})
+    options = {"allow_dangerous_code": True, "max_iterations": 1}
+    options["agent_executor_kwargs"] = {"handle_parsing_errors": True}
+    answers = [
+        create_pandas_dataframe_agent(model, frames, kind, **options).run("How many cups?")
+        for kind in ("zero-shot-react-description", "openai-functions")
+        for frames in (frame, [frame, frame])
+    ]
+    keep_only_digests()
+    return answers
+
+
+def database():
+    from langchain import SQLDatabase
+    from langchain.chat_models import ChatOpenAI
+    from langchain_experimental.sql import SQLDatabaseChain
+
+    chain = SQLDatabaseChain.from_llm(ChatOpenAI(openai_api_base=ADDRESS), SQLDatabase.from_uri("sqlite://"))
+    chain.return_sql = True
+    answer = chain.run("How many cups?")
+    keep_only_digests()
+    return answer
 
 
 def result_of(name):

@@ -12,9 +12,10 @@ import pytest
 
 HERE = Path(__file__).parent
 RECORDED = json.loads((HERE / "recorded.json").read_text())
-PARTNERS = "anthropic chroma ollama pinecone qdrant"
+PARTNERS = "anthropic chroma experimental ollama pinecone qdrant"
 LARGE = {"bedrock": "langchain-aws", "litellm": "langchain-litellm"}
-OTHERS = "langchain-community beautifulsoup4 google-search-results huggingface-hub pymupdf pypdf rank-bm25 wikipedia"
+OTHERS = """langchain-community beautifulsoup4 google-search-results huggingface-hub openai pandas pymupdf pypdf
+    rank-bm25 tabulate wikipedia"""
 
 
 @pytest.fixture(scope="module")

@@ -113,3 +113,9 @@ def patch_sql_agent(module: Any) -> None:
     from langchain_compat.agents.sql import older_sql_agent, sql_agent_without_its_prompt
 
     module.create_sql_agent = older_sql_agent(sql_agent_without_its_prompt(module.create_sql_agent))
+
+
+def patch_pandas_agent(module: Any) -> None:
+    from langchain_compat.agents.dataframes import older_pandas_agent
+
+    module.create_pandas_dataframe_agent = older_pandas_agent(module.create_pandas_dataframe_agent)

@@ -79,6 +79,7 @@ PATCHES: list[tuple[str, str, str]] = [
     ("langchain_core.utils.function_calling", "", "older:patch_functions"),
     ("langchain_core.utils.json", "", "older:patch_json_in_markdown"),
     ("langchain_core.vectorstores.base", "VectorStoreRetriever", "older:patch_store_retriever"),
+    ("langchain_experimental.agents.agent_toolkits.pandas.base", "", "stock_tools:patch_pandas_agent"),
     ("langchain_openai.chat_models.azure", "AzureChatOpenAI", "older_openai:follow_release_in_chat"),
     ("langchain_openai.chat_models.base", "ChatOpenAI", "older_openai:follow_release_in_chat"),
     ("langchain_openai.llms.base", "BaseOpenAI", "older_openai:follow_release_in_completions"),
