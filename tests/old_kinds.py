@@ -27,11 +27,13 @@ from langchain.chains.router.llm_router import LLMRouterChain, RouterOutputParse
 from langchain.chains.router.multi_prompt_prompt import MULTI_PROMPT_ROUTER_TEMPLATE
 from langchain.memory import (
     CombinedMemory,
+    ConversationEntityMemory,
     ConversationSummaryBufferMemory,
     ConversationSummaryMemory,
     ConversationTokenBufferMemory,
     ReadOnlySharedMemory,
 )
+from langchain.memory.prompt import ENTITY_MEMORY_CONVERSATION_TEMPLATE
 from langchain.text_splitter import CharacterTextSplitter
 from PYDANTIC import BaseModel, Field
 """
@@ -71,6 +73,8 @@ REPLIES = [
     *({"when": f"718\n\nQuestion: {key}", "reply": f" ```text\n{text}\n```\n"} for key, text in SUMS.items()),
     {"when": "<< INPUT >>\ninput 1", "reply": '```json\n{"destination": " sea", "next_inputs": "Why salt?"}\n```'},
     {"when": "<< INPUT >>\n2", "reply": '```json\n{"destination": "land", "next_inputs": "Why dust?"}\n```'},
+    {"when": "(for extraction):\nHuman: input", "reply": " Ann, Bodø,Ann"},
+    {"when": "(for extraction):\nHuman: 1", "reply": "NONE\n"},
     {"when": "question/answer pair", "reply": '{"question": "Why?", "answer": "So."}'},
     {"when": "Note 1 on boats.\n---------\nQuestion", "reply": "Best.\nScore: 101"},
     {"when": "Choose for", "reply": {"function_call": {"name": "Port", "arguments": {"city": "Bodø"}}}},
@@ -89,6 +93,18 @@ def shortened(rng, loud, kind):
     setup = [f"memory = Conversation{kind}Memory({options}, memory_key='chat_history', return_messages=True)"]
     made = f"ConversationalRetrievalChain.from_llm(llm, Notes(), CONDENSE_QUESTION_PROMPT, memory=memory{loud})"
     return Chain(setup, made, ["question"], ["answer"], True)
+
+
+def sized_at_run_time(rng, loud):
+    setup = [f"memory = ConversationBufferWindowMemory(k=len({rng.choice(['', 'a', 'ab'])!r}), ai_prefix='Bot')"]
+    return Chain(setup, f"ConversationChain(llm=llm, memory=memory{loud})", ["input"], ["response"], True)
+
+
+def with_entities(rng, loud):
+    more = rng.choice(["", ", k=1", ", k=0, human_prefix='Me'"])
+    setup = [f"memory = ConversationEntityMemory(llm=llm{more})"]
+    made = f"ConversationChain(llm=llm, prompt=ENTITY_MEMORY_CONVERSATION_TEMPLATE, memory=memory{loud})"
+    return Chain(setup, made, ["input"], ["response"])
 
 
 def of_other_memories(rng, loud):
@@ -209,6 +225,7 @@ MAKERS = [
     lambda rng, loud: shortened(rng, loud, "TokenBuffer"),
     lambda rng, loud: extraction(rng, loud, rng.choice(["extraction", "tagging"])),
     *(of_other_memories, function_call, structured_output, routed, map_reduce, refine, rerank, long_text),
+    *(sized_at_run_time, with_entities),
 ]
 CHAT_STORE = """\
 from langchain.chains import ChatVectorDBChain
@@ -256,6 +273,82 @@ print(create_openai_fn_runnable([port, dict(port, name="Bay")], llm, prompt).inv
 print(by_tools([Boat, Fleet], llm).invoke({"input": "List for me"}))
 print(by_tools(Boat, llm, system_message="Be brief.").invoke({"input": "List for me"}))
 """
+MEMORIES = """\
+from langchain.memory import VectorStoreRetrieverMemory
+from langchain.vectorstores.base import VectorStore
+
+
+class Store(VectorStore):
+    from_texts, texts = None, []
+
+    def add_texts(self, texts, metadatas=None, **options):
+        self.texts += texts
+
+    def similarity_search(self, query, k=4):
+        return [Document(page_content=it) for it in (query, *self.texts[-2:])]
+
+
+llm = ChatOpenAI(model_name="-".join(["gpt", "3.5", "turbo"]))
+found = VectorStoreRetrieverMemory(retriever=Store().as_retriever())
+found.save_context({"input": "Hi", "mood": "glad"}, {"output": "Ho"})
+talk = ConversationChain(llm=llm, memory=found)
+print(talk.predict(input="Why?"), plain(talk("How?")), found.load_memory_variables({"prompt": "So"})["history"])
+known = ConversationEntityMemory(llm=llm, return_messages=True)
+turn = {"input": "input of Ann"}
+print(plain(known.load_memory_variables(turn)))
+known.save_context(turn, outputs={"output": "Yes"})
+print(known.entity_store.store, plain(known.load_memory_variables(inputs=turn)))
+brief = ConversationTokenBufferMemory(llm=llm, max_token_limit=20, input_key="b")
+for said in "Hi", "Ho hum", "Bye":
+    brief.save_context({"a": 1, "b": said}, {"output": "Well"})
+    print(brief.load_memory_variables({})[brief.memory_key])
+qa = RetrievalQA.from_chain_type(llm, retriever=Notes(), return_source_documents=True)
+print(plain(qa("Why?")))
+
+
+async def ask():
+    print(plain(await qa.acall("How?")))
+
+
+asyncio.run(ask())
+review = max(["Good", "Bad"])
+first = LLMChain(llm=llm, prompt=PromptTemplate.from_template("Judge {Review}"))
+steps = [first]
+keys = ["Review"]
+print(plain(SequentialChain(chains=steps, input_variables=keys)(review)))
+"""
+STEPS = """\
+from langchain.chains import create_retrieval_chain
+from langchain_core.chat_history import BaseChatMessageHistory
+from langchain_core.runnables import RunnableLambda, RunnablePassthrough
+from langchain_core.runnables.history import RunnableWithMessageHistory
+
+
+class Past(BaseChatMessageHistory):
+    messages, clear = [], None
+
+    def add_message(self, message):
+        self.messages.append(message)
+
+
+llm, past = ChatOpenAI(), Past()
+name = LLMChain(llm=llm, prompt=PromptTemplate.from_template("Name {topic}"))
+qa = RetrievalQA.from_chain_type(llm, retriever=Notes(), return_source_documents=True)
+print((name | RunnablePassthrough.assign(query=lambda it: it["text"]) | qa | plain).invoke({"topic": "a"}))
+prompt = ChatPromptTemplate.from_messages([MessagesPlaceholder(variable_name="past"), ("human", "{said}")])
+talk = LLMChain(llm=llm, prompt=prompt, verbose=True)
+keys = dict(history_messages_key="past", output_messages_key="text")
+bot = RunnableWithMessageHistory(talk, lambda session_id: past, input_messages_key="said", **keys)
+for said in "Hi", "Bye":
+    print(plain(bot.invoke({"said": said}, {"configurable": {"session_id": "a"}})))
+memory = ConversationBufferMemory()
+load = RunnableLambda(memory.load_memory_variables)
+memory.chat_memory.add_user_message(message="Psst")
+print(load.invoke({}))
+for search in Notes(), RunnableLambda(lambda it: DOCS[: len(it)]):
+    rag = create_retrieval_chain(search, RunnableLambda(len))
+    print(plain(rag.invoke({"input": "Why?"})))
+"""
 
 
 def header(release, *, version_1):
@@ -273,7 +366,9 @@ def kind_program(seed, release):
 
 def fixed_programs(release):
     programs = {"chat_store": {"app.py": header(release, version_1=True) + CHAT_STORE}}
+    programs["memories"] = {"app.py": header(release, version_1=True) + MEMORIES}
     if release != "0.0.240":
+        programs["steps"] = {"app.py": header(release, version_1=True) + STEPS}
         source = PIPES.replace("DIALECT", "In" if release == "0.0.354" else "{dialect}")
         programs["pipes"] = {"app.py": header(release, version_1=True) + source}
     return programs

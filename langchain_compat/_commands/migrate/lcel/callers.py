@@ -14,6 +14,7 @@ from langchain_compat._commands.migrate.usage import Function, keywords_of, last
 _METHODS = {"run": "run", "predict": "run", "invoke": "invoke", "apply": "apply", "__call__": "call"}
 _METHODS |= {f"a{name}": kind for name, kind in _METHODS.items()} | {"acall": "call"}
 _CONFIG = ("callbacks", "tags", "metadata")
+_NOT_FOR_INVOKE = ("tags", "metadata", "verbose")  # It passed over them.
 _LIKELY_A_DICT = re.compile(r"(.*_)?(inputs|payload|data|params|k?w?args|body|request|row|example|item|record|dict)")
 _LIKELY_LONE = re.compile(
     r"(.*_)?(query|question|q|prompt|instruction|topic|sentence|text|message|msg|content|line|docs|documents|chunks"
@@ -42,6 +43,8 @@ class Caller:
     ignored: ast.expr | None = None
     """Callbacks that were given to `invoke` by name, where they had no effect."""
     only_outputs: bool = False
+    names_its_input: bool = False
+    """Whether the one argument is a variable with the name of the chain's only input."""
     reads: list[ast.Subscript] | None = None
     """Where the resulting dict is read by a fixed key. None if anything else is done with it."""
 
@@ -84,7 +87,7 @@ def is_lone(flow: Flow, caller: Caller) -> bool:
     """Whether the one argument is an input, and no dict of them. Only `run` gets the benefit of the doubt."""
     if caller.whole is None or _may_be_a_dict(flow, caller.whole):
         return False
-    if caller.style.startswith("run") or _is_no_dict(flow, caller.whole):
+    if caller.style.startswith("run") or caller.names_its_input or _is_no_dict(flow, caller.whole):
         return True
     return all(_is_no_dict(flow, it) for it in flow.origins(caller.whole))
 
@@ -149,6 +152,7 @@ def _read_arguments(flow: Flow, caller: Caller, only_keywords: bool) -> None:
     if style == "invoke":
         caller.config = keywords.pop("config", None)
         caller.ignored = keywords.pop("callbacks", None)
+        keywords = {key: it for key, it in keywords.items() if key not in _NOT_FOR_INVOKE or not is_pure(it)}
     else:
         caller.config = {key: keywords.pop(key) for key in _CONFIG[: 1 if only_keywords else 3] if key in keywords}
     if style == "run" and caller.whole is None:

@@ -27,6 +27,8 @@ from langchain_compat._commands.migrate.usage import Import
 def reshape(made: Construction, plan: Plan, callers: Sequence[Caller], *, is_part: bool) -> Shape:
     """`is_part` says that other code wants just its outputs: a larger chain, or a tool."""
     for caller in callers:
+        word = caller.whole.id.lower() if isinstance(caller.whole, ast.Name) else ""
+        caller.names_its_input = word != "input" and [key.lower() for key in plan.inputs] == [word]
         _check(made, plan, caller)
     if plan.pipe is not None and _needs_a_function(made, callers):
         plan = replace(plan, pipe=None, steps=stepwise(made, plan, "reply_chain"))
@@ -119,9 +121,10 @@ def _in_thread(made: Construction, caller: Caller, call: Bracketed) -> Bracketed
 
 def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.expr]], *, is_part: bool) -> Shape:
     callers = [*given, *made.rewriting.outer_callers(made)]
-    is_async = any(it.is_async for it in callers)
-    if is_async and not all(it.is_async for it in callers):
-        raise StaysError(made.call, "it is both called and awaited, and a function can be only one of the two")
+    is_async = bool(callers) and all(it.is_async for it in callers)
+    is_both = not is_async and any(it.is_async for it in callers)
+    if is_both and is_part:
+        raise StaysError(made.call, "it is both called and awaited as the part of something else")
     applied = next((it for it in given if it.style == "apply"), None)
     if applied and (_applies_at_once(made) or plan.is_open or plan.remembered):
         raise StaysError(applied.call, "`apply` is not rewritten for this chain; call it in a loop")
@@ -131,13 +134,25 @@ def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.ex
     wanted = {*plan.inputs, *([] if isinstance(returns, str) else returns)}
     passed = dict.fromkeys([*(key for values in given.values() for key in values), *plan.inputs])
     keys = [key for key in passed if (plan.is_open or key in wanted) and key not in (*plan.remembered, "stop")]
-    body = Body(made, is_async=is_async, config=any(it.config for it in callers))
+    keys += ["stop"] * ("stop" in passed and plan.takes_stop)
+    config = any(it.config for it in callers)
+    parameters, header, lines = _function(Body(made, is_async=is_async, config=config), plan, keys, returns)
+    if is_both:
+        name = made.attributes["aio"] = made.rewriting.editor.fresh(made.call, f"{made.name('ask')}_async")
+        _, start, rest = _function(Body(made, is_async=True, config=config), plan, keys, returns)
+        made.draft.add_step(made.call, "\n".join([start.format(name), *rest]))
+    _place(made, header, lines)
+    return Shape(plan, parameters, returns, is_async, config, is_both)
+
+
+def _function(
+    body: Body, plan: Plan, keys: list[str], returns: tuple[str, ...] | str
+) -> tuple[dict[str, str], str, list[str]]:
+    """Its parameters by key, its first line with `{}` for the name, and its other lines."""
+    made = body.made
     body.wanted = (returns,) if isinstance(returns, str) else returns
     parameters = {key: body.local("docs" if key == "input_documents" else key) for key in keys}
-    header = list(parameters.values())
-    if "stop" in passed and plan.takes_stop:
-        parameters["stop"] = body.local("stop")
-        header.append(f"{parameters['stop']}=None")
+    header = [name + "=None" * (key == "stop") for key, name in parameters.items()]
     header += [f"{body.config}=None"] * bool(body.config)
     values = {**parameters, **plan.steps(body, dict(parameters))}  # type: ignore[misc]
     require(made, body.wanted, values)
@@ -150,8 +165,7 @@ def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.ex
         body.write("return ", dict_of({key: values[key] for key in returns}))
     if hidden := body.locals & made.draft.names:
         raise StaysError(made.call, f"one of its keys has the name of {min(hidden)}, which the new code needs")
-    _place(made, "async " * is_async + "def {}(" + ", ".join(header) + "):", body.lines)
-    return Shape(plan, parameters, returns, is_async, bool(body.config))
+    return parameters, "async " * body.is_async + "def {}(" + ", ".join(header) + "):", body.lines
 
 
 def _place(made: Construction, header: str, lines: list[str]) -> None:
@@ -207,6 +221,7 @@ def _call_function(made: Construction, shape: Shape, caller: Caller, given: dict
     if dropped := [key for key, value in given.items() if key not in parameters and not is_pure(value)]:
         raise StaysError(caller.call, f"this call computes {dropped[0]!r}, which the chain does not use; delete it")
     values, callee = _values(made, caller, given), made.quote(caller.receiver, operand=True)
+    callee += ".aio" * (shape.has_async_form and caller.is_async)
     call = _in_thread(made, caller, shape.call(callee, values, by_place=len(values) == 1, **_config(made, caller)))
     if isinstance(shape.returns, str):
         _put(made, caller, call, shape.returns, values)

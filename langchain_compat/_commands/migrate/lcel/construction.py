@@ -22,6 +22,7 @@ MODULES = {
     name: module
     for module, names in {
         "ast": "ast",
+        "collections": "deque",
         "collections.abc": "Callable",
         "contextlib": "contextmanager nullcontext suppress",
         "inspect": "signature",
@@ -44,11 +45,13 @@ MODULES = {
         "langchain_core.output_parsers.openai_functions": "JsonOutputFunctionsParser PydanticOutputFunctionsParser",
         "langchain_core.output_parsers.openai_tools": "JsonOutputKeyToolsParser PydanticToolsParser",
         "langchain_core.prompts": "ChatPromptTemplate MessagesPlaceholder PromptTemplate format_document",
+        "langchain_core.retrievers": "BaseRetriever",
         "langchain_core.runnables": "Runnable RunnableBranch RunnableLambda RunnablePassthrough",
         "langchain_core.tools": "StructuredTool render_text_description",
         "langchain_core.utils.function_calling": "convert_to_openai_function",
         "langchain_core.utils.json": "parse_and_check_json_markdown parse_json_markdown",
         "langchain_core.utils.json_schema": "dereference_refs",
+        "langchain_core.vectorstores": "VectorStoreRetriever",
         "langchain_text_splitters": "RecursiveCharacterTextSplitter",
     }.items()
     for name in names.split()
@@ -222,10 +225,16 @@ class Options:
         return self._made.keep(node, "is_verbose") if value is ... else bool(value)
 
     def items(self, name: str) -> list[ast.expr]:
-        node = self.need(name)
-        if not isinstance(node, ast.List | ast.Tuple) or ast.Starred in map(type, node.elts):
-            raise StaysError(node, f"{name}= is not written out as a list")
-        return node.elts
+        node, flow = self.need(name), self._made.flow
+        display, *others = flow.origins(node)
+        if not others and isinstance(display, ast.List | ast.Tuple) and ast.Starred not in map(type, display.elts):
+            ends = flow.uses(display).ends
+            is_changed = any(isinstance(flow.parents[it], ast.Attribute | ast.Subscript) for it in ends)
+            is_literal = all(isinstance(it, ast.Constant) for it in display.elts) and not is_changed
+            if node is display or is_literal or (ends == [node] and self._is_at_hand(node, display, display.elts)):
+                self._drop_if_unused(node, display)
+                return display.elts
+        raise StaysError(node, f"{name}= is not written out as a list")
 
     def words(self, name: str) -> list[str]:
         words = [self._made.flow.constant(it) for it in self.items(name)]
@@ -247,7 +256,7 @@ class Options:
         if is_changed or not all(isinstance(key, str) for key in keys):
             raise StaysError(node, f"{name}= is put together at run time; write the dict into the call")
         given = dict(zip(keys, display.values, strict=True))
-        if not self._is_at_hand(node, display):
+        if not self._is_at_hand(node, display, display.values):
             if not isinstance(node, ast.Name | ast.Attribute):
                 raise StaysError(node, f"{name}= is made elsewhere; write the dict into the call")
             for key, value in given.items():
@@ -256,15 +265,15 @@ class Options:
             self._drop_if_unused(node, display)
         return made.inner_options(given)
 
-    def _is_at_hand(self, node: ast.expr, display: ast.Dict) -> bool:
-        """Whether the dict's values would be the same if they were written where it is used."""
+    def _is_at_hand(self, node: ast.expr, display: ast.expr, values: list[ast.expr]) -> bool:
+        """Whether the values of a dict or a list would be the same if they were written where it is used."""
         flow, variables = self._made.flow, self._made.flow.variables(node)
         if node is display:
             return True
         if flow.usage(display) is not flow.usage(node) or variables.scope(display) is not variables.scope(node):
             return False
         is_near = flow.usage(node).cell(display) is flow.usage(node).cell(node)
-        return all(self._is_steady(it) and (is_near or isinstance(it, ast.Name)) for it in display.values)
+        return all(self._is_steady(it) and (is_near or isinstance(it, ast.Name)) for it in values)
 
     def _is_steady(self, node: ast.expr) -> bool:
         match node:

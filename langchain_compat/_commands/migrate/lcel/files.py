@@ -13,6 +13,10 @@ from langchain_compat._commands.migrate.lcel.variables import Variables
 from langchain_compat._commands.migrate.usage import Binding, Import, Usage
 
 Node = TypeVar("Node", bound=ast.AST)
+Item = TypeVar("Item")
+# With these, a program runs files that it does not import.
+_LOADERS = """Page __import__ exec exec_module from_file import_module import_string load_module mount_chainlit
+    run_module run_path switch_page""".split()
 
 
 class Files:
@@ -25,6 +29,7 @@ class Files:
         self._modules: dict[str, list[tuple[Path, Usage]]] = defaultdict(list)
         self._found: dict[tuple[Path, str], list[Usage]] = {}
         self._programs: dict[Usage, set[Usage]] = {}
+        self._sessions: dict[Usage, set[Usage]] = {}
         for usage, path in self._paths.items():
             self.parents |= usage.parents
             self._roots |= {cell.tree: usage for cell in usage.source.cells}
@@ -62,8 +67,24 @@ class Files:
         """The files that may run in one process with this one: those that import it, and all that they import."""
         if usage not in self._programs:
             imports, importers = self._graph
-            self._programs[usage] = _reachable(_reachable({usage}, importers), imports)
+            self._programs[usage] = reachable(reachable({usage}, importers), imports)
         return self._programs[usage]
+
+    def sessions_with(self, usage: Usage) -> set[Usage]:
+        """The files that may share a web app's session with this one. Streamlit runs those in `pages` by itself."""
+        if usage not in self._sessions:
+            folders = {self._paths[it].parent for it in self.programs_with(usage)}
+            near = {it / "pages" for it in folders} | {
+                at for it in folders if it.name == "pages" for at in (it, it.parent)
+            }
+            starts = [it for it, path in self._paths.items() if it is usage or path.parent in near]
+            self._sessions[usage] = (
+                set(self.usages) if self._loads_files else set().union(*map(self.programs_with, starts))
+            )
+        return self._sessions[usage]
+
+    def has_package(self, name: str) -> bool:
+        return any(name == path.stem or name in path.parts for path in self._paths.values())
 
     def is_imported(self, usage: Usage) -> bool:
         return bool(self._graph[1][usage])
@@ -75,6 +96,10 @@ class Files:
     def starred(self, usage: Usage, name: str, seen: frozenset[Usage] = frozenset()) -> list[Binding]:
         modules = (module for star in usage.stars for module in self.modules(usage, star.module) if module not in seen)
         return [binding for module in modules for binding in self.exported(module, name, seen | {usage})]
+
+    @cached_property
+    def _loads_files(self) -> bool:
+        return any(word in usage.loads or word in usage.attributes for usage in self.usages for word in _LOADERS)
 
     @cached_property
     def _graph(self) -> tuple[dict[Usage, set[Usage]], dict[Usage, set[Usage]]]:
@@ -99,8 +124,8 @@ class Files:
         return [usage for _, usage in alike]
 
 
-def _reachable(start: set[Usage], edges: dict[Usage, set[Usage]]) -> set[Usage]:
+def reachable(start: set[Item], edges: dict[Item, set[Item]]) -> set[Item]:
     found, newest = set(start), start
-    while newest := {it for usage in newest for it in edges[usage]} - found:
+    while newest := {it for item in newest for it in edges[item]} - found:
         found |= newest
     return found

@@ -20,6 +20,7 @@ from langchain_compat._commands.migrate.usage import Binding, Function, Import, 
 _PLAIN = frozenset(
     "cache cache_resource classmethod experimental_singleton lru_cache override retry spinner staticmethod".split()
 )
+_HOOKS = frozenset({"on_chat_start", "on_chat_resume", "on_settings_update"})  # Chainlit drops what they return.
 
 
 class Contents(NamedTuple):
@@ -254,6 +255,8 @@ class Flow(Files):
         function: Any = self.variables(value).scope(value)
         if is_property(function):
             return self._member_readers(function.name, value)
+        if _HOOKS.intersection(map(last_word, function.decorator_list)) and not self.uses(function).ends:
+            return []
         calls, complete = self._calls(function) if _is_plain(function) else ([], False)
         return calls if complete and calls else [*calls, value]
 

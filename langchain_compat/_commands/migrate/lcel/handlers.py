@@ -29,9 +29,9 @@ class Hears(Enum):
 
 _METHODS = {r"on_agent_\w+": Hears.AGENTS, r"on_chain_\w+|on_text": Hears.CHAINS}
 _CLASSES = {
-    r"(StdOut|Console|File|Wandb|Mlflow)CallbackHandler": Hears.CHAINS,
+    r"(StdOut|File|Wandb|Mlflow)CallbackHandler": Hears.CHAINS,
     r"StreamlitCallbackHandler": Hears.THOUGHTS,
-    r"(Async)?LangchainCallbackHandler|LangChainTracer": Hears.STEPS,
+    r"((Async)?Langchain|Console)CallbackHandler|LangChainTracer": Hears.STEPS,
 }
 _ONLY_MODELS = re.compile(
     r"(Base|Async|AsyncIterator|AsyncFinalIterator|(Final)?StreamingStdOut|OpenAI)CallbackHandler"
@@ -54,6 +54,9 @@ class Handlers:
                 made.draft.note(caller.call, "its handler now shows the steps of the new code, not one chain")
             elif hears is Hears.CHAINS or (_is_an_agent(made) and hears is Hears.AGENTS):
                 raise StaysError(node, "it is given callbacks, and a handler would hear of other chains")
+
+    def hear_only_models(self, config: ast.expr) -> bool:
+        return _listeners(self._flow, config) == {}
 
     def check_own(self, made: Construction, given: ast.expr) -> None:
         """A constructor's handlers heard only that chain begin and end, never its model. Many were given in vain."""
@@ -117,6 +120,8 @@ def _parts(flow: Flow, node: Any) -> list[Any] | None:
         case ast.Dict():
             writes = flow.contents(node).writes
             return [value for key, value in writes if key is None or flow.constant(key) in ("callbacks", ...)]
+        case ast.Call(func=maker, args=[]) if last_word(maker) == "RunnableConfig":
+            return [it.value for key, it in keywords_of(node).items() if key in ("callbacks", "**")]
         case ast.Call(func=maker) if last_word(maker).endswith("CallbackManager"):
             given = [*node.args, *(it.value for it in keywords_of(node).values())]
             return None if _may_grow(flow, node) else given

@@ -14,7 +14,7 @@ from langchain_compat._commands.migrate.lcel.members import session_key
 from langchain_compat._commands.migrate.lcel.switches import Switch, is_off_around, switches_in
 from langchain_compat._commands.migrate.usage import Import, Usage, last_word
 
-_BY_NAME = ("patch", "object", "multiple", "setattr", "getattr", "hasattr", "delattr", "spy")
+_BY_NAME = ("patch", "object", "multiple", "setattr", "getattr", "spy")
 # These refuse a subclass of `str`, or write its class down.
 _STRICT_WRITERS = frozenset("dill joblib marshal msgpack pickle ruamel shelve toml tomli_w xmlrpc yaml".split())
 _PARSE_ERRORS = re.compile("An output parsing error|Could not parse LLM")
@@ -24,14 +24,15 @@ class Hazards:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
 
+    def switches_on(self, call: ast.Call) -> list[Switch]:
+        """The global verbose or debug output that may be on while a chain runs."""
+        flow = self._flow
+        near = (it for it in self._switches if flow.usage(it.node) in flow.programs_with(flow.usage(call)))
+        return [it for it in near if not is_off_around(flow, it, call)]
+
     def check(self, call: ast.Call, kind: str, trail: list[Any]) -> None:
         """Raise if something may reach a chain, or what it is made of, in a way that cannot be followed."""
         flow = self._flow
-        for switch in self._switches:
-            if flow.usage(switch.node) in flow.programs_with(flow.usage(call)) and not is_off_around(
-                flow, switch, call
-            ):
-                raise StaysError(switch.node, "LangChain's global verbose or debug output would change; turn it off")
         held = {word for node in trail for word in self._words(node)}
         makers = (it for argument in ast.walk(call) if isinstance(argument, ast.expr) for it in flow.origins(argument))
         made_of = {last_word(it.func) for it in makers if isinstance(it, ast.Call)} if self._named else set()

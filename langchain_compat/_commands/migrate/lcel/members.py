@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from langchain_compat._commands.migrate.lcel.kin import Kin
 from langchain_compat._commands.migrate.lcel.kinds import is_legacy
 from langchain_compat._commands.migrate.usage import Binding, Function, Import, last_word
 
@@ -25,7 +26,7 @@ class Members:
         self._stores: dict[str, dict[object, list[Any]]] = defaultdict(lambda: defaultdict(list))
         self._reads: dict[str, list[Binding]] = defaultdict(list)
         self._starring = [usage for usage in flow.usages if usage.stars]
-        self._families = _families(list(flow.all(ast.ClassDef)))
+        self._kin = Kin(list(flow.all(ast.ClassDef)))
         self.computed: dict[ast.expr, ast.expr] = {}
         """Where an attribute is read by a name that is only known at run time, and from what."""
         for usage in flow.usages:
@@ -36,11 +37,9 @@ class Members:
                 self._index(node)
         for call in flow.all(ast.Call):
             self._index_call(call)
-        self._classes: dict[object, list[ast.ClassDef]] = defaultdict(list)
-        for definition, family in self._families.items():
-            self._classes[family].append(definition)
+        for definition in flow.all(ast.ClassDef):
             for word, value in _declared(definition):
-                self._stores[word][family].append(value)
+                self._stores[word][definition].append(value)
 
     def spelled(self, word: str) -> list[Binding]:
         """Every attribute, session key and import of that name that is read, and what may come from a star import."""
@@ -53,14 +52,19 @@ class Members:
         table, owners = self._stores[word], self._owners(holder)
         if _ANYONE in owners:
             return [value for values in table.values() for value in values], False
-        values = [value for owner in (*owners, _ANYONE) for value in table.get(owner, ())]
-        return values, all(owner in table or _ANYONE in table for owner in owners)
+        if _SESSION in owners:
+            files = self._flow.sessions_with(self._flow.usage(holder))
+            near = [it for it in table.get(_SESSION, ()) if self._flow.usage(it) in files]
+            table = {owner: values for owner, values in {**table, _SESSION: near}.items() if values}
+        found = [[it for it in table if it is _ANYONE or it in self._kin.of(owner)] for owner in owners]
+        return [value for owner in table if any(owner in it for it in found) for value in table[owner]], all(found)
 
     def is_private(self, target: ast.Attribute) -> bool:
         """Whether only the project reads what it stores there, and no library whose object or base class it is."""
         if self._evident_owner(target.value) is _SESSION:
             return True
-        classes = [it for owner in self._owners(target.value) for it in self._classes.get(owner, ())]
+        owners = self._owners(target.value)
+        classes = [it for owner in owners for it in self._kin.of(owner) if type(it) is ast.ClassDef]
         own = {"ABC", "Generic", "object", *(it.name for it in classes)}
         if all(last_word(base) in own for it in classes for base in it.bases):
             return bool(classes)
@@ -73,7 +77,11 @@ class Members:
         reads_session = any(is_session(self._flow, it) for it in (self.computed[read], *holders))
         if is_session(self._flow, place.value):
             return reads_session
-        return isinstance(place, ast.Subscript) or not is_session(self._flow, self.computed[read])
+        if is_session(self._flow, self.computed[read]):
+            return isinstance(place, ast.Subscript)
+        usage = self._flow.usage(read)
+        packages = [it.partition(".")[0] for it in usage.dotted(self.computed[read])]
+        return not packages or any(not it or self._flow.has_package(it) for it in packages)
 
     def is_on_a_class(self, value: ast.AST) -> bool:
         """Whether a value is stored in a class itself, where a function would become a method."""
@@ -115,7 +123,7 @@ class Members:
         if is_session(self._flow, holder):
             return _SESSION
         if isinstance(holder, ast.Name) and holder.id in ("self", "cls"):
-            return self._families.get(self._flow.enclosing(holder, ast.ClassDef), _ANYONE)  # type: ignore[arg-type]
+            return self._flow.enclosing(holder, ast.ClassDef) or _ANYONE
         return _ANYONE
 
     def _owners(self, holder: ast.expr) -> set[object]:
@@ -129,7 +137,7 @@ class Members:
                 owners.add(origin)  # The `.memory` of a chain is not that of any class in the project.
             elif not isinstance(origin, ast.Constant):
                 makers = self._flow.origins(origin.func, briefly=True) if isinstance(origin, ast.Call) else [origin]
-                owners.update(self._families.get(maker, _ANYONE) for maker in makers)
+                owners.update(it if isinstance(it, ast.ClassDef) else _ANYONE for it in makers)
         return owners or {_ANYONE}
 
 
@@ -144,11 +152,16 @@ def is_session(flow: Flow, holder: ast.expr) -> bool:
 def session_key(flow: Flow, node: ast.AST, method: str = "get") -> str:
     """`k` of `session["k"]` and of `session.get("k")`, or else nothing."""
     match node:
-        case ast.Subscript(value=holder, slice=ast.Constant(value=str(key))):
-            return key if is_session(flow, holder) else ""
-        case ast.Call(func=ast.Attribute(value=holder, attr=attr), args=[ast.Constant(value=str(key)), *_]):
-            return key if attr == method and is_session(flow, holder) else ""
-    return ""
+        case ast.Subscript(value=holder, slice=key):
+            pass
+        case ast.Call(func=ast.Attribute(value=holder, attr=attr), args=[key, *_]) if attr == method:
+            pass
+        case _:
+            return ""
+    word = (
+        flow.usage(key).constant(key) if isinstance(key, ast.Constant | ast.Name) and is_session(flow, holder) else ""
+    )
+    return word if isinstance(word, str) else ""
 
 
 def is_property(node: object) -> bool:
@@ -166,17 +179,3 @@ def _declared(definition: ast.ClassDef) -> Iterator[tuple[str, ast.AST]]:
                     yield last_word(target), member.value
                 if definition.bases or definition.decorator_list:  # It may be a field, which the constructor sets.
                     yield last_word(target), member
-
-
-def _families(classes: list[ast.ClassDef]) -> dict[ast.ClassDef, object]:
-    """Classes that inherit from one another share their attributes, so they count as one owner."""
-    names = {it.name for it in classes}
-    related: dict[str, set[str]] = {}
-    for definition in classes:
-        bases = (
-            last_word(getattr(it, "value", it) if isinstance(it, ast.Subscript) else it) for it in definition.bases
-        )
-        for base in names.intersection(bases):
-            family = related.get(base, {base}) | related.get(definition.name, {definition.name})
-            related |= dict.fromkeys(family, family)
-    return {it: (min(related[it.name]),) if it.name in related else it for it in classes}

@@ -138,6 +138,8 @@ class Shape(NamedTuple):
     """The keys of the dict that it returns, or the one whose value it returns bare."""
     is_async: bool = False
     takes_config: bool = False
+    has_async_form: bool = False
+    """Whether a function that is also awaited has its async form in the attribute `aio`."""
 
     def facts(self) -> object:
         """What must be the same for two chains to be called by the same code."""

@@ -5,12 +5,15 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any
 
 from langchain_compat._commands.migrate.cells import Edit
 from langchain_compat._commands.migrate.findings import Finding, Level, Place
+from langchain_compat._commands.migrate.keeping import Keeper
 from langchain_compat._commands.migrate.lcel.callers import Caller, read_caller
 from langchain_compat._commands.migrate.lcel.calling import reshape
+from langchain_compat._commands.migrate.lcel.composing import composed_into, rewrite_step
 from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.defaults import written_out
 from langchain_compat._commands.migrate.lcel.editing import Editor, StaysError
@@ -20,6 +23,7 @@ from langchain_compat._commands.migrate.lcel.hazards import Hazards
 from langchain_compat._commands.migrate.lcel.kinds import constructions, is_legacy
 from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.rewrites.memory import Memory, rewrite_use
+from langchain_compat._commands.migrate.lcel.switches import as_calls
 from langchain_compat._commands.migrate.lcel.table import CREATE_AN_LLM_CHAIN, REWRITES, reason_to_stay
 from langchain_compat._commands.migrate.lcel.uses import (
     is_harmless,
@@ -29,6 +33,7 @@ from langchain_compat._commands.migrate.lcel.uses import (
     take_settings,
     tool_function,
 )
+from langchain_compat._commands.migrate.project import Project
 from langchain_compat._commands.migrate.usage import Function, Usage, last_word
 
 
@@ -36,7 +41,7 @@ class Rewriting:
     """`others` are the files of the project that were not asked for. They are read for callers, and never changed."""
 
     def __init__(self, usages: Collection[Usage], others: Collection[Usage] = ()) -> None:
-        self.flow = Flow([*usages, *others])
+        self.flow, self._named = Flow([*usages, *others]), usages
         self.editor, self.hazards, self.handlers = Editor(self.flow), Hazards(self.flow), Handlers(self.flow)
         self._made = {call: Construction(self, call, kind) for it in usages for call, kind in constructions(it)}
         self._links: dict[Construction, set[Construction]] = defaultdict(set)
@@ -47,10 +52,16 @@ class Rewriting:
         self._check_together(set(others))
         self._spread_failures()
         self._defaults = [draft for usage in usages for draft in written_out(self.editor, usage)]
+        self._defaults += [draft for usage in usages for draft in as_calls(self.editor, usage)]
 
     @property
     def rewritten(self) -> list[Construction]:
         return [made for made in self._made.values() if not made.stays]
+
+    @cached_property
+    def keeper(self) -> Keeper:
+        """Says which models will stay on our classes when the imports are moved."""
+        return Keeper(Project([], {usage.source.path: usage for usage in self._named}))
 
     def edits(self) -> dict[Usage, list[Edit]]:
         return self.editor.edits([*self._defaults, *(made.draft for made in self.rewritten)])
@@ -126,6 +137,7 @@ class Rewriting:
                 if name not in ("callbacks", "callback_manager"):
                     raise StaysError(node, f"{name}= has no counterpart in the code that would be written")
                 self.handlers.check_own(made, node)
+        self._check_switches(made)
         if isinstance(result, Plan):
             result = self._rewrite_callers(made, result, ends)
             self._annotate(made, trail, "Runnable" if result.parameters is None else "Callable")
@@ -142,21 +154,35 @@ class Rewriting:
             self._annotate(made, trail, result.annotation)
         return result
 
+    def _check_switches(self, made: Construction) -> None:
+        """Debug output is a trace of whatever steps there are. While it was on, `verbose` printed nothing."""
+        is_loud = any(self.flow.constant(it.given["verbose"]) for it in made.options if "verbose" in it.given)
+        for switch in self.hazards.switches_on(made.call):
+            if is_loud or switch.name == "verbose":
+                raise StaysError(switch.node, "LangChain's global verbose or debug output would change; turn it off")
+            made.draft.note(switch.node, "the debug output now shows the steps of the new code, not the old chains")
+
     def _rewrite_callers(self, made: Construction, plan: Plan, ends: list[Any]) -> Any:
-        callers, tools = {caller.receiver for caller in made.callers}, {}
+        callers, tools, steps = {caller.receiver for caller in made.callers}, {}, []
         for end in ends:
             if end in callers:
                 self.share(made, end)
             elif function := tool_function(self.flow, end):
                 tools[end] = function
                 self.share(made, end)
+            elif composed_into(self.flow, end):
+                steps.append(end)
+                self.share(made, end)
             elif not (rewrite_attribute(made, plan, end) or is_harmless(self.flow, end, tests_truth=True)):
                 self._handed_on[made].append(end)
-        if not (callers or tools or self._handed_on[made] or is_out_of_reach(made)):
+        is_part = bool(tools or steps or self._handed_on[made])
+        if not (callers or is_part or is_out_of_reach(made)):
             raise StaysError(made.call, "nothing in the project calls it, so its callers must be elsewhere")
-        shape = reshape(made, plan, made.callers, is_part=bool(tools or self._handed_on[made]))
+        shape = reshape(made, plan, made.callers, is_part=is_part)
         for end, function in tools.items():
             rewrite_tool_function(made, shape, end, function)
+        for step in steps:
+            rewrite_step(made, shape, step)
         return shape
 
     def share(self, made: Construction, use: ast.expr) -> None:

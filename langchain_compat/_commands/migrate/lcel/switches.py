@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from langchain_compat._commands.migrate.lcel.callers import read_caller
+from langchain_compat._commands.migrate.lcel.editing import Draft, Editor, StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.usage import Usage
 
@@ -25,6 +27,18 @@ def switches_in(usage: Usage) -> Iterator[Switch]:
         for word in (*usage.loads.get(f"set_{name}", ()), *usage.attributes.get(f"set_{name}", ())):
             if (call := usage.call_of(word)) and usage.names(word):
                 yield Switch(call, name, not call.args or bool(usage.constant(call.args[0])))
+
+
+def as_calls(editor: Editor, usage: Usage) -> Iterator[Draft]:
+    """`langchain.debug = True` becomes `set_debug(True)`. Today's LangChain has no such attribute."""
+    for node, name, _ in switches_in(usage):
+        match usage.parents[node]:
+            case ast.Assign(targets=[_], value=value) if usage.dotted(node) == [f"langchain.{name}"]:
+                with contextlib.suppress(StaysError):
+                    draft = Draft(editor)
+                    setter = draft.imported(node, "langchain_core.globals", f"set_{name}")
+                    draft.replacements[draft.statement_of(value)] = f"{setter}({editor.quote(value)})"
+                    yield draft
 
 
 def is_off_around(flow: Flow, switch: Switch, made: ast.Call) -> bool:

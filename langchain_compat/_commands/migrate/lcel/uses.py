@@ -13,7 +13,7 @@ from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.lcel.plan import UNKNOWN_KEY, Plan, Shape
 from langchain_compat._commands.migrate.lcel.rewrites.memory import rewrite_use
 from langchain_compat._commands.migrate.usage import Function, keywords_of, last_word
-from langchain_compat._seam import written_before
+from langchain_compat._seam import written_before, written_since
 
 _READ_ONLY = ("template", "format", "format_messages", "format_prompt", "input_variables", "search_type", "vectorstore")
 _INNER_CHAINS = ("combine_documents_chain", "combine_docs_chain")
@@ -24,9 +24,7 @@ _SETTINGS = {
     "prompt": "prompt",
     "return_source_documents": "return_source_documents",
 }
-_LISTS_TOOLS = re.compile(
-    r"create_(react|json_chat|xml|structured_chat)_agent|render_text_description\w*|ZeroShotAgent"
-)
+_LISTS_TOOLS = re.compile(r"create_(react|json_chat|xml|structured_chat)_agent|render_text_description")
 _LISTS_NO_SIGNATURES = re.compile("(?i)chat|conversational|openai|structured")  # How these agent types begin.
 
 
@@ -148,6 +146,10 @@ def _listing_of_tools(made: Construction) -> ast.AST | None:
         for call in usage.all(ast.Call):
             words = " ".join(usage.dotted(call.func))
             if _LISTS_TOOLS.search(words):
+                return call
+            if not written_since("signature_in_tool_listing"):  # With no release known, the older agents list none.
+                continue
+            if "ZeroShotAgent" in words:
                 return call
             if words.endswith(".initialize_agent"):
                 kinds = [*call.args[2:3], *(it.value for it in call.keywords if it.arg == "agent")]

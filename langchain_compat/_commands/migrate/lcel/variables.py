@@ -37,6 +37,8 @@ class Variables:
     def may_change(self, read: ast.Name) -> bool:
         """Whether the variable may be given another value after it is read here."""
         places, own, foreign = self._writes(read)
+        if any(isinstance(self._usage.parents[_node(it)], ast.Delete) for it in self._usage.bindings(read)):
+            return True
         if foreign:
             return bool(own) or len(foreign) > 1 or self._repeats(foreign[0]) or self._is_global(foreign[0], read.id)
         loops = self.loops(read)

@@ -6,7 +6,6 @@ import ast
 
 from langchain_compat._commands.export.code import Dotted, call_of, flat, list_of, literal, piped
 from langchain_compat._commands.migrate.lcel.construction import Construction
-from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.prompts import users_model
 from langchain_compat._commands.migrate.lcel.rewrites.documents import joiner
 from langchain_compat._commands.migrate.usage import last_word
@@ -28,10 +27,14 @@ def stuff_documents(made: Construction) -> bool:
 def retrieval(made: Construction) -> bool:
     options = made.arguments("retriever combine_docs_chain")
     node, combine = options.need("retriever"), options.need("combine_docs_chain")
-    kinds = {_takes_text(made, origin) for origin in made.flow.origins(node)}
-    if kinds not in ({True}, {False}):
-        raise StaysError(node, "it cannot be seen whether this is a retriever, which takes a text, or a pipe")
-    search = piped(_input(made), made.quote(node, operand=True)) if True in kinds else made.quote(node)
+    kinds = {_takes_text(made, it) for it in made.flow.origins(node) if getattr(it, "value", ...) is not None}
+    if kinds in ({True}, {False}):
+        search = piped(_input(made), made.quote(node, operand=True)) if True in kinds else made.quote(node)
+    else:  # A retriever takes the text, and a pipe all the inputs.
+        name = node.id if isinstance(node, ast.Name) else made.keep(node, "retriever")
+        search = made.bind(
+            "search", f"{_input(made)} | {name} if isinstance({name}, {made.imported('BaseRetriever')}) else {name}"
+        )
     with_context = call_of(f"{made.imported('RunnablePassthrough')}.assign", context=search)
     made.become(Dotted(with_context, call_of("assign", answer=made.quote(combine))), "rag_chain")
     return True

@@ -187,7 +187,8 @@ def _rerank(setup: _Setup) -> Plan:
 
     def steps(body: Body, values: Values) -> Values:
         docs = body.named("docs", values[DOCUMENTS])
-        with body.announced("MapRerankDocumentsChain" if setup.verbose else None):
+        # The loader of chains with sources made only the inner chain verbose.
+        with body.announced("MapRerankDocumentsChain" if setup.verbose and setup.family == QA else None):
             replies = body.assign("replies", f"[{parse}(it) for it in {mapper.answers(body, docs, values)}]")
             best = body.assign("best", f'max({replies}, key=lambda it: int(it["score"]))')
         found = {key: f"{docs}[{replies}.index({best})].metadata[{literal(key)}]" for key in metadata}

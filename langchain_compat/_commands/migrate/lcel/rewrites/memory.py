@@ -11,8 +11,10 @@ from langchain_compat._commands.migrate.lcel.callers import is_pure
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import UNKNOWN_KEY, Body, Plan, Values, require, settled, stepwise
+from langchain_compat._commands.migrate.usage import keywords_of, last_word
 from langchain_compat._seam import written_before
 
+_LIST_MEMBERS = {"messages": "", "clear": ".clear", "add_messages": ".extend"}
 _ADDERS = {"add_user_message": "HumanMessage", "add_ai_message": "AIMessage", "add_message": ""}
 
 
@@ -90,15 +92,17 @@ class Memory:
                 made.draft.replace(attribute, self.shown(made, holder, attribute, as_messages=as_messages))
             case "clear", ast.Call():
                 made.draft.replace(attribute, f"{holder}.clear")
-            case "load_memory_variables", ast.Call(args=[given]) if call and is_pure(given):
+            case "memory_key", None:
+                made.draft.replace(attribute, literal(self.key))
+            case "load_memory_variables", ast.Call() if call and all(
+                map(is_pure, arguments_of(call, "inputs") or [call])
+            ):
+                self.put_loaded(made, call, self.shown(made, holder, attribute, as_messages=self.as_messages))
+            case "load_memory_variables", None if _is_steady_step(made, attribute):
                 shown = self.shown(made, holder, attribute, as_messages=self.as_messages)
-                parent = made.flow.parents[call]
-                if isinstance(parent, ast.Subscript) and made.flow.constant(parent.slice) == self.key:
-                    made.draft.replace(parent, shown)
-                else:
-                    made.draft.replace(call, dict_of({self.key: shown}))
-            case "save_context", ast.Call(args=[ast.Dict(values=[said]), ast.Dict(values=[answer])]) if call:
-                made.draft.replace(call, self.saving(made, holder, attribute, made.quote(said), made.quote(answer)))
+                made.draft.replace(attribute, f"lambda _: {flat(dict_of({self.key: shown}))}")
+            case "save_context", ast.Call() if call and (turn := self.turn_in(made, call)):
+                made.draft.replace(call, self.saving(made, holder, attribute, *turn))
             case "chat_memory", None if not self.is_list:
                 made.draft.replace(attribute, holder)
             case "chat_memory", None:
@@ -107,13 +111,51 @@ class Memory:
                 return False
         return True
 
+    def put_loaded(self, made: Construction, call: ast.Call, value: Code) -> None:
+        """Replace a call of `load_memory_variables`, or the reading of its one key."""
+        parent = made.flow.parents[call]
+        if isinstance(parent, ast.Subscript) and made.flow.constant(parent.slice) == self.key:
+            made.draft.replace(parent, value)
+        else:
+            made.draft.replace(call, dict_of({self.key: value}))
+
+    def turn_in(self, made: Construction, call: ast.Call) -> list[Code]:
+        """What was said and answered in a call of `save_context`, if both can be seen."""
+        dicts = zip(arguments_of(call, "inputs", "outputs"), (self.input_key, self.output_key), strict=False)
+        turn: list[Code] = [value for node, key in dicts if (value := entry_of(made, node, key))]
+        return turn * (len(turn) == 2)
+
+
+class Recent(Memory):
+    """A window whose size is only known at run time. The `deque` carries it along, and forgets the rest."""
+
+    @property
+    def annotation(self) -> str:
+        return "deque"
+
+    def shown(self, made: Construction, holder: str, near: ast.AST, *, as_messages: bool) -> Code:
+        return f"list({holder})" if as_messages else self.as_text(made, holder, near)
+
+    def rewrite_member(self, made: Construction, holder: str, attribute: ast.Attribute) -> bool:
+        gives_all = attribute.attr == "buffer" and written_before("window_buffer_as_text")
+        if gives_all or last_word(made.flow.parents[attribute]) == "messages":
+            raise StaysError(attribute, "all its messages are read, and k= is only known at run time")
+        return super().rewrite_member(made, holder, attribute)
+
 
 def buffer(made: Construction) -> Memory:
     options = made.arguments()
     history, is_window = options.get("chat_memory"), "Window" in made.kind
-    made.draft.replace(made.call, made.quote(history, operand=True) if history else "[]")
-    turns = int(options.fixed("k", 5)) if is_window else None
-    memory = Memory(is_list=history is None, turns=turns, **chat_settings(options))
+    size = options.left.get("k") if is_window and not history else None
+    if size and made.flow.constant(size) is ...:
+        count = made.quote(options.need("k"))
+        count = count if last_word(getattr(size, "func", made.call)) == "int" else f"int({count})"
+        made.draft.replace(made.call, call_of(made.imported("deque"), maxlen=f"2 * {count}"))
+        memory: Memory = Recent(**chat_settings(options))
+    else:
+        made.draft.replace(made.call, made.quote(history, operand=True) if history else "[]")
+        turns = int(options.fixed("k", 5)) if is_window else None
+        memory = Memory(is_list=history is None, turns=turns, **chat_settings(options))
     # These are all its fields, and it passed over any other argument.
     options.left = {name: it for name, it in options.left.items() if not is_pure(it)}
     return memory
@@ -169,17 +211,49 @@ def rewrite_use(made: Construction, memory: Memory, use: ast.expr) -> bool:
     return isinstance(parent, ast.Attribute) and memory.rewrite_member(made, made.quote(use, operand=True), parent)
 
 
+def arguments_of(call: ast.Call, *names: str) -> list[ast.expr]:
+    """These arguments, by place or by name, if they are all that the call has."""
+    given = dict(zip(names, call.args, strict=False)) | {key: it.value for key, it in keywords_of(call).items()}
+    is_plain = len(given) == len(call.args) + len(call.keywords) and ast.Starred not in map(type, call.args)
+    return [given[name] for name in names] if is_plain and given.keys() == {*names} else []
+
+
+def entry_of(made: Construction, node: ast.expr, key: str | None) -> str | None:
+    """The code for the value that a memory took from a dict: that of `key`, or else the only one."""
+    flow = made.flow
+    if isinstance(node, ast.Dict) and all(node.keys):
+        taken = [
+            it
+            for name, it in zip(node.keys, node.values, strict=True)
+            if not key or (name and flow.constant(name) == key)
+        ]
+        is_rest_pure = all(is_pure(it) for it in node.values if it not in taken)
+        return made.quote(taken[0]) if len(taken) == 1 and is_rest_pure else None
+    displays = flow.origins(node)
+    if not key and all(isinstance(it, ast.Dict) for it in displays):
+        keys: set[Any] = {name and flow.constant(name) for it in displays for name, _ in flow.contents(it).writes}
+        key = keys.pop() if len(keys) == 1 else None
+    return f"{made.quote(node, operand=True)}[{literal(key)}]" if isinstance(key, str) else None
+
+
+def _is_steady_step(made: Construction, method: ast.Attribute) -> bool:
+    """Whether a method is given to `RunnableLambda`, by a name that a lambda would find unchanged."""
+    call, holder = made.flow.parents[method], method.value
+    is_step = isinstance(call, ast.Call) and last_word(call.func) == "RunnableLambda"
+    return is_step and isinstance(holder, ast.Name) and not made.flow.variables(holder).may_change(holder)
+
+
 def _rewrite_history_use(made: Construction, holder: str, attribute: Any) -> bool:
     if not isinstance(attribute, ast.Attribute) or not isinstance(attribute.ctx, ast.Load):
         return False
     call = made.flow.call_of(attribute)
-    if attribute.attr in ("messages", "clear"):
-        made.draft.replace(attribute, holder if attribute.attr == "messages" else f"{holder}.clear")
-    elif attribute.attr in _ADDERS and call and len(call.args) == 1:
-        message, kind = made.quote(call.args[0]), _ADDERS[attribute.attr]
+    if attribute.attr in _LIST_MEMBERS:
+        made.draft.replace(attribute, holder + _LIST_MEMBERS[attribute.attr])
+    elif attribute.attr in _ADDERS and call and (given := arguments_of(call, "message")):
+        message, kind = made.quote(given[0]), _ADDERS[attribute.attr]
         if kind and any(
             ast.unparse(it).partition("(")[0].endswith("Message")
-            for it in made.flow.origins(call.args[0])
+            for it in made.flow.origins(given[0])
             if isinstance(it, ast.Call)
         ):
             return False

@@ -59,6 +59,6 @@ def combined(made: Construction) -> Memory:
 
 
 def _part(made: Construction, node: ast.expr) -> Memory:
-    if isinstance(part := made.part(node, Memory), Combined):
-        raise StaysError(node, "a CombinedMemory is rewritten only where a chain is given it")
+    if type(part := made.part(node, Memory)).attach is not Memory.attach:
+        raise StaysError(node, "a memory with several variables is rewritten only where a chain is given it")
     return part

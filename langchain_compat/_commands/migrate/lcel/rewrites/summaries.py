@@ -44,6 +44,7 @@ _SUMMARIZE_OLDEST = '''
             memory.summary = memory.summarize.invoke({"summary": memory.summary, "new_lines": lines})
             del memory.messages[:cut]
 '''
+_FIRST_SNAPSHOT = "gpt-3.5-turbo"
 _RECALL = """
     def recall(memory):
         return [SystemMessage(memory.summary), *memory.messages] if memory.summary else memory.messages
@@ -117,7 +118,7 @@ def shortened(made: Construction) -> Memory:
     options, summary, has_limit = made.arguments(), _SUMMARIES.get(made.kind), "Buffer" in made.kind
     node = options.need("llm")
     one_more = has_limit and _counted_one_more(made, node)
-    model = users_model(made, node, once=not (has_limit and (summary or one_more)))
+    model = users_model(made, node, once=not (has_limit and (summary or one_more is not False)))
     fields: Values = {"messages": "[]"}
     if summary:
         given, start = options.get("prompt"), options.get(summary)
@@ -127,23 +128,29 @@ def shortened(made: Construction) -> Memory:
     if has_limit:
         limit, count = options.get("max_token_limit"), f"{model.code}.get_num_tokens_from_messages"
         fields["limit"] = made.quote(limit) if limit else "2000"
-        fields["count"] = f"lambda messages: {count}(messages) + len(messages)" if one_more else count
+        more = "len(messages)" + f' * ({model.code}.model_name == "{_FIRST_SNAPSHOT}")' * (one_more is None)
+        fields["count"] = count if one_more is False else f"lambda messages: {count}(messages) + {more}"
     made.draft.replace(made.call, call_of(made.imported("SimpleNamespace"), **fields))
     return Shortened(summary=summary, has_limit=has_limit, **chat_settings(options))
 
 
-def _counted_one_more(made: Construction, node: ast.expr) -> bool:
-    """The old `ChatOpenAI` took plain gpt-3.5-turbo for its first snapshot, which had one more token to a message."""
+def _counted_one_more(made: Construction, node: ast.expr) -> bool | None:
+    """The old `ChatOpenAI` took plain gpt-3.5-turbo for its first snapshot, which had one more token to a message.
+
+    None if the model's name is only known at run time.
+    """
     found: set[object] = set()
     for call in made.flow.origins(node):
         usage, kind = made.flow.usage(call), last_word(call.func) if isinstance(call, ast.Call) else ""
         if not re.fullmatch(r"(?!AzureChat|ChatAnthropic)[A-Z]\w+", kind):
-            found.add(None)
-        elif kind == "ChatOpenAI" and any(map(is_old_openai, usage.names(call.func))):
+            found.add(...)
+        elif kind == "ChatOpenAI" and any(
+            is_old_openai(it) and not made.rewriting.keeper.reason(usage, it) for it in usage.names(call.func)
+        ):  # One that stays on our class counts as it did.
             name = model_named(usage, call, kind)
-            found.add(name and name == "gpt-3.5-turbo" and "tiktoken_model_name" not in keywords_of(call))
+            found.add("tiktoken_model_name" not in keywords_of(call) and (name == _FIRST_SNAPSHOT if name else None))
         else:
             found.add(False)
-    if found not in ({True}, {False}):
+    if ... in found or len(found) > 1:
         raise StaysError(node, "its model is not seen to count tokens as it did; write its class and name out")
-    return True in found
+    return None if None in found else True in found

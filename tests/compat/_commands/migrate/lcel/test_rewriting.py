@@ -62,6 +62,9 @@ def test_each_call_gives_what_it_gave(migrate, old, new):
         ("print(qa(a[:9])['result'])", "print(qa(a[:9]))"),
         ("await to_thread(qa.run, query=a)", "await to_thread(qa, a)"),
         ("create_task(qa.acall({'query': a}))", "create_task(qa(a))"),
+        ("qa.run(a)\nawait qa.arun(b)", "qa(a)\nawait qa.aio(b)"),
+        ("Query = df.x[5]\nprint(qa(Query))", "Query = df.x[5]\nprint(qa(Query))"),
+        ("qa.invoke({'query': a}, verbose=True)", "qa(a)"),
     ],
 )
 def test_each_call_of_a_function_gives_what_it_gave(migrate, old, new):
@@ -115,6 +118,10 @@ def test_a_whole_file_reads_as_if_written_for_today(migrate):
     [
         ("st.session_state.bot = chain", 'st.session_state["bot"]'),
         ('cl.user_session.set("bot", chain)', 'cl.user_session.get("bot")'),
+        ("KEY = 'bot'\nst.session_state[KEY] = chain", "st.session_state.bot"),
+        ("@cl.on_chat_start\ndef start():\n    return chain", "chain"),
+        ("class A: ...\nclass B(A):\n    def c(_):\n        return chain\nclass C(A):\n    c = 2", "B().c()"),
+        ("import ast\nclass A:\n    c = chain\nhasattr(A, 'c'), getattr(ast, x)", "A().c"),
         ("bots = {}\nbots[user] = chain", "bots[other]"),
         ("bots = {'a': chain}\nif bots:\n    print(sorted(bots))", "bots[other]"),
         ("app.state.bot = chain", "request.app.state.bot"),
@@ -144,6 +151,19 @@ def test_callers_in_other_files_change_too(migrate, use):
     assert Path("user.py").read_text() == use.replace(".run", ".invoke")
 
 
+def test_a_session_is_shared_by_the_pages_of_one_app_only(migrate):
+    source, other = f"{CHAIN}st.session_state.bot = chain\nst.session_state.bot.run(a)\n", "st.session_state.bot.run(b)"
+    apart = f"st.session_state.bot = load()\n{other}"
+    assert migrate(source, **{"pages/one": other, "second/app": apart}).startswith(PIPE)
+    assert Path("pages/one.py").read_text() == other.replace(".run", ".invoke")
+    assert Path("second/app.py").read_text() == apart
+    assert migrate(f"{source}st.Page('second/app.py')\n", code=1).startswith(CHAIN)
+
+
+def test_a_function_keeps_a_value_whose_variable_is_deleted(migrate):
+    assert "docs = retriever.invoke(query)" in migrate(f"def f(r):\n    {QA}    del r\n    qa.run(a)\n")
+
+
 def test_one_name_for_two_chains_is_told_apart(migrate):
     other = "chain = LLMChain(llm=llm, prompt=prompt)\nchain.save('x.json')\n"
     assert migrate(f"{CHAIN}chain.run(a)\n{other}", code=1) == f"{PIPE}chain.invoke(a)\n{other}"
@@ -167,8 +187,12 @@ def test_one_name_for_two_chains_is_told_apart(migrate):
         ("isinstance(x, LLMChain)", "tested for"),
         ("globals()[name].run(b)", "globals()"),
         ("class A:\n    def f(self):\n        self.c = chain\n        getattr(self, x).run(b)", "computed name"),
+        (
+            "class A:\n    c = chain\n    def f(self):\n        self.c.run(b)\nclass B(A):\n    c = other()",
+            "may also be",
+        ),
         ("agent.llm_chain = chain", "cannot be followed"),
-        ("import langchain\nlangchain.debug = True\nchain.run(b)", "global verbose or debug"),
+        ("from langchain.globals import set_verbose\nset_verbose(True)\nchain.run(b)", "global verbose or debug"),
         ("chain(a, include_run_info=True)", "include_run_info="),
         ("given = {'thing': a, 'stop': ['x']}\nchain.run(given)", "may hold one of stop"),
         ("class H:\n    def on_chain_end(self): print()\nchain.run(b, callbacks=[H()])", "would hear of other chains"),
@@ -198,7 +222,7 @@ def test_a_chain_stays_whole_where_any_use_is_in_doubt(migrate, rest, why):
             "qa = RetrievalQA.from_chain_type(llm, retriever=r)\nqa(request.json())\n",
             "inputs of this call cannot be seen",
         ),
-        ("qa = RetrievalQA.from_chain_type(llm, retriever=r)\nqa.run(a)\nqa.arun(a)\n", "both called and awaited"),
+        (f"{QA}qa.run(a)\nqa.arun(a)\nTool(func=qa.run)\n", "both called and awaited"),
         (
             "bots = {}\nfor r in rs:\n    bots[r] = RetrievalQA.from_llm(llm, retriever=r)\nbots[0].run(a)\n",
             "in a loop",

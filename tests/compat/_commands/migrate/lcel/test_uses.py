@@ -104,6 +104,7 @@ def test_a_tool_keeps_its_function_where_the_model_is_shown_the_signature(migrat
     assert migrate(source, ".", "--release", "0.2.17", code=1) == source
     assert "whose signature the model is shown" in migrate.said
     assert "func=chain.invoke" in migrate(source, ".", "--release", "0.1.20", code=1)
+    assert ("func=chain.invoke" in migrate(source, code=1)) == agent.startswith("initialize")
 
 
 TOKENS = "class Tokens(StreamingStdOutCallbackHandler):\n    def on_chain_end(self):\n        pass\n"
@@ -150,11 +151,93 @@ def test_a_chain_stays_if_a_handler_may_hear_the_difference(migrate, source):
     assert migrate(source, code=1) == source
 
 
-def test_global_debug_output_keeps_only_the_chains_that_run_while_it_is_on(migrate):
-    on, off = "langchain.debug = True\n", "langchain.debug = False\n"
+def test_global_verbose_output_keeps_only_the_chains_that_run_while_it_is_on(migrate):
+    on, off = "langchain.verbose = True\n", "langchain.verbose = False\n"
     old, new = f"{CHAIN}chain.run(a)\n", f"{PIPE}chain.invoke(a)\n"
     result = migrate(f"import langchain\n{old}{on}{old}{off}{old}", code=1)
-    assert result.endswith(f"{new}{on}{old}{off}{new}")
+    assert result.endswith(f"{new}set_verbose(True)\n{old}set_verbose(False)\n{new}")
+
+
+def test_debug_output_is_a_trace_of_the_new_steps_unless_it_silenced_a_verbose_chain(migrate):
+    on, loud = "import langchain\nlangchain.debug = True\n", "LLMChain(llm=llm, prompt=prompt, verbose=True).run(a)\n"
+    assert migrate(f"{on}{CHAIN}chain.run(a)\n") == f"set_debug(True)\n{PIPE}chain.invoke(a)\n"
+    assert "the debug output now shows the steps of the new code" in migrate.said
+    assert migrate(on + loud, code=1).endswith(loud)
+
+
+@pytest.mark.parametrize(
+    ("made", "old", "new"),
+    [
+        (
+            CHAIN,
+            "(chain | f).invoke({'thing': a})",
+            "(RunnablePassthrough.assign(text=chain) | f).invoke({'thing': a})",
+        ),
+        (
+            QA,
+            "({'query': f} | qa).invoke(a)",
+            'RunnableLambda(lambda inputs: {**inputs, "result": qa(inputs["query"])})',
+        ),
+        (
+            CHAIN,
+            "RunnableWithMessageHistory(chain, get, input_messages_key='thing').invoke(a)",
+            "History(RunnablePassthrough.assign(text=chain), get,",
+        ),
+    ],
+)
+def test_a_step_of_a_pipe_still_adds_to_a_dict(migrate, made, old, new):
+    assert new in migrate(f"{made}{old}\n")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "(chain | f).invoke(a)",
+        "(f | chain).invoke({'thing': a})",
+        "({'thing': f} | chain).stream(a)",
+        "serve({'thing': f} | chain)",
+        "({'thing': f} | chain).invoke(a, {'callbacks': [StdOutCallbackHandler()]})",
+    ],
+)
+def test_a_step_stays_if_it_may_get_a_lone_value_or_be_watched(migrate, use):
+    assert migrate(f"{CHAIN}{use}\n", code=1) == f"{CHAIN}{use}\n"
+
+
+def test_a_window_of_unknown_size_becomes_a_deque(migrate):
+    made = "from langchain.memory import ConversationBufferWindowMemory as Window\nmemory = Window(k=size())\n"
+    assert migrate(f"{made}memory.buffer\n") == "memory = deque(maxlen=2 * int(size()))\nget_buffer_string(memory)\n"
+    migrate(f"{made}memory.chat_memory.messages\n", code=1)
+    assert "all its messages are read" in migrate.said
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("memory.load_memory_variables(inputs={})", '{"history": get_buffer_string(memory)}'),
+        (
+            "RunnableLambda(memory.load_memory_variables)",
+            'RunnableLambda(lambda _: {"history": get_buffer_string(memory)})',
+        ),
+        ("x = {'q': a}\nmemory.save_context(x, {'o': b})", 'memory.extend([HumanMessage(x["q"]), AIMessage(b)])'),
+        ("memory.chat_memory.add_messages(some)", "memory.extend(some)"),
+    ],
+)
+def test_each_use_of_a_memory_gives_what_it_gave(migrate, old, new):
+    assert migrate(f"memory = ConversationBufferMemory()\n{old}\n").endswith(f"\n{new}\n")
+
+
+@pytest.mark.parametrize(("setting", "moves"), [("", True), ("import openai\nopenai.api_key = key\n", False)])
+def test_the_old_count_of_tokens_is_made_up_for_only_if_the_model_moves(migrate, setting, moves):
+    made = "from langchain.memory import ConversationTokenBufferMemory as Brief\nBrief(llm=llm).clear()\n"
+    assert ("+ len(messages)" in migrate(setting + made)) == moves
+
+
+def test_a_list_of_steps_may_have_a_name_if_nothing_else_uses_it(migrate):
+    made = (
+        f"{CHAIN}steps = [chain]\nfrom langchain.chains import SimpleSequentialChain as Row\nRow(chains=steps).run(a)\n"
+    )
+    assert migrate(made) == f"{PIPE}chain_2 = chain\nchain_2.invoke(a)\n"
+    assert migrate(f"{made}steps[0].run(a)\n", code=1).startswith(CHAIN)
 
 
 @pytest.mark.parametrize(
