@@ -287,42 +287,78 @@ REPLIES = [
 ]
 
 
+FINDER = """\
+from langchain.tools.retriever import create_retriever_tool
+
+tools.append(create_retriever_tool(None, "find", "Find it."))
+"""
+PIPED_AGENTS = {
+    "piped_functions": """\
+from langchain.agents.format_scratchpad import format_to_openai_functions
+from langchain.agents.output_parsers import OpenAIFunctionsAgentOutputParser
+from langchain.schema.runnable import RunnablePassthrough
+from langchain.tools.render import format_tool_to_openai_function
+
+parser = OpenAIFunctionsAgentOutputParser()
+chain = prompt | llm.bind(functions=[format_tool_to_openai_function(it) for it in tools]) | parser
+agent = RunnablePassthrough.assign(
+    agent_scratchpad=lambda x: format_to_openai_functions(x["intermediate_steps"])
+) | chain""",
+    "piped_tools": """\
+from langchain.agents.format_scratchpad.openai_tools import format_to_openai_tool_messages
+from langchain.agents.output_parsers.openai_tools import OpenAIToolsAgentOutputParser
+
+agent = (
+    {
+        "input": lambda x: x["input"], MORE
+        "agent_scratchpad": lambda x: format_to_openai_tool_messages(x["intermediate_steps"]),
+    }
+    | prompt
+    | llm.bind_tools(tools)
+    | OpenAIToolsAgentOutputParser()
+)""",
+}
+
+
 def agent_program(seed, release):
     """Each kind of agent in turn, first quiet and then verbose."""
     kinds = ["initialize_agent", "OpenAIFunctionsAgent", "OpenAIFunctionsAgent.from_llm_and_tools"]
     if not release.startswith("0.0."):
-        kinds += ["create_openai_functions_agent", "create_tool_calling_agent"]
+        kinds += ["create_openai_functions_agent", "create_tool_calling_agent", *PIPED_AGENTS]
     rng, kind, loud = random.Random(seed), kinds[seed % len(kinds)], seed // len(kinds) % 2 == 1
-    remembers, uses_tools = rng.random() < 0.5, "tool_calling" in kind
+    remembers, uses_tools = rng.random() < 0.5, kind.endswith(("calling_agent", "piped_tools"))
     awaited = rng.random() < 0.3 and not loud and not release.startswith("0.0.")
     options = "max_iterations=3" + ", verbose=True" * loud + ", memory=memory" * remembers
     options += rng.choice(["", ", handle_parsing_errors=True"])
     system = rng.choice(["", "system_message=None, ", "system_message=SystemMessage(content='Be {brief}.'), "])
     extras = system + "extra_prompt_messages=[past]" * remembers
+    is_pipe = kind.startswith(("create_", "piped_"))
     if kind == "initialize_agent":
         given = extras.replace("system_message=", "'system_message': ").replace(
             "extra_prompt_messages=", "'extra_prompt_messages': "
         )
         made = f"more = {{{given}}}\nbot = {kind}(tools, llm, AgentType.OPENAI_FUNCTIONS, agent_kwargs=more, {options})"
     else:
-        if kind.startswith("create_"):
+        if is_pipe:
             messages = "past, " * remembers + "('human', '{input}'), MessagesPlaceholder('agent_scratchpad')"
-            made = f"prompt = ChatPromptTemplate.from_messages([{messages}])\nagent = {kind}(llm, tools, prompt)"
+            made = f"prompt = ChatPromptTemplate.from_messages([{messages}])\n" + FINDER * (seed % 2)
+            made += PIPED_AGENTS.get(kind, f"agent = {kind}(llm, tools, prompt)")
+            made = made.replace("MORE", '"past": lambda x: x["past"],' * remembers)
         elif "." in kind:
             made = f"agent = {kind}(llm, tools, {extras})"
         else:
             made = f"prompt = {kind}.create_prompt({extras})\nagent = {kind}(llm=llm, tools=tools, prompt=prompt)"
         made += f"\nbot = AgentExecutor(agent=agent, tools=tools, {options})"
     made = 'memory = ConversationBufferMemory(memory_key="past", return_messages=True)\n' * remembers + made
-    styles = ["bot.invoke({{'input': {!r}}})['output']"] if kind.startswith("create_") else ["bot.run({!r})"]
+    styles = ["bot.invoke({{'input': {!r}}})['output']"] if is_pipe else ["bot.run({!r})"]
     styles = ["(await bot.ainvoke({{'input': {!r}}}))['output']"] if awaited else styles
     is_direct = not uses_tools or release == "0.3.30"  # Earlier releases refused that for tool calls.
     # `create_agent` has its own words for an unknown tool and for too many steps.
-    names = ["tide"] + ["owner"] * is_direct if uses_tools and not loud else reversed(CALLS)
+    names = ["tide"] + ["owner"] * is_direct if "tool_calling" in kind and not loud else reversed(CALLS)
     body = "".join(f"print({styles[0].format(('Use ' if uses_tools else 'Call ') + name)})\n" for name in names)
     if awaited:
         body = f"async def main():\n{indent(body, '    ')}\n\nasyncio.run(main())\n"
-    imports = f"AgentExecutor, AgentType, {kind.partition('.')[0]}"
+    imports = "AgentExecutor, AgentType" + f", {kind.partition('.')[0]}" * (kind not in PIPED_AGENTS)
     return {
         "app.py": AGENT_HEADER.format(imports, "langchain_openai" if uses_tools else "langchain.chat_models", is_direct)
         + f"{made}\n{body}"
@@ -453,7 +489,7 @@ def other_programs(release):
     programs["renamed"] = {"app.py": HEADER + RENAMED}
     if not release.startswith("0.0."):
         programs["builders"] = {"app.py": HEADER + BUILDERS}
-    count = 6 if release.startswith("0.0.") else 10
+    count = 6 if release.startswith("0.0.") else 14
     return programs | {f"agent{seed}": agent_program(seed, release) for seed in range(count)}
 
 

@@ -61,12 +61,18 @@ def lines(name, given):
     return f'Action: {name}\nAction Input: "{given}"'
 
 
+def bracketed(name, given):
+    tool = {"echo": "Search", "owner": "Lookup"}.get(name, name)
+    return f"So.\nAction: {tool}[{given}]"
+
+
 # How a model of each dialect acts, answers, and mumbles.
 DIALECTS = {
     "react": (lines, "So.\nFinal Answer: {}".format, "Action: {}".format),
     "talk": (lines, "No.\nAI: {}".format, "{}".format),
     "chat": (blob, "Final Answer: {}".format, "{}".format),
     "json": (blob, lambda text: blob("Final Answer", text), "```\n{}\n```".format),
+    "wiki": (bracketed, "Action: Finish[{}]".format, "Action: {}".format),
     "ask": (lambda name, given: f"Follow up: {given}", "So the final answer is: {}".format, "{}".format),
 }
 TURNS = ["tool", "unknown", "direct", "endless", "mumble", "both"]
@@ -100,6 +106,7 @@ TYPES = {
     "CHAT_CONVERSATIONAL_REACT_DESCRIPTION": ("json", True, "{'system_message': 'Be brief.'}"),
     "STRUCTURED_CHAT_ZERO_SHOT_REACT_DESCRIPTION": ("json", None, "{'suffix': 'Go.'}"),
     "SELF_ASK_WITH_SEARCH": ("ask", None, "{}"),
+    "REACT_DOCSTORE": ("wiki", None, "{}"),
 }
 _LISTS = "'{tools} [{tool_names}] {input}"
 CREATED = {
@@ -111,6 +118,15 @@ CREATED = {
         f"ChatPromptTemplate.from_messages([('human', {_LISTS}'), MessagesPlaceholder('agent_scratchpad')])",
     ),
 }
+_AROUND = "agent = %sAgent(llm_chain=LLMChain(llm=llm, prompt=prompt), allowed_tools=['echo', 'owner'])\n"
+PIPED = """\
+from langchain.agents.format_scratchpad import format_log_to_str
+from langchain.agents.output_parsers import ReActSingleInputOutputParser
+
+start = {"input": lambda x: x["input"], "agent_scratchpad": lambda x: format_log_to_str(x["intermediate_steps"])}
+prompt = PromptTemplate.from_template("{input} {agent_scratchpad}")
+agent = start | prompt | llm.bind(stop=["Observation"]) | ReActSingleInputOutputParser()
+"""
 CLASSES = {
     "ConversationalChatAgent": (
         "json",
@@ -124,12 +140,30 @@ CLASSES = {
         "input_variables=['input', 'chat_history', 'agent_scratchpad'])\n"
         "agent = ZeroShotAgent(llm_chain=LLMChain(llm=llm, prompt=prompt), tools=tools, verbose=True)\n",
     ),
+    "ConversationalAgent": (
+        "talk",
+        False,
+        f"prompt = ConversationalAgent.create_prompt(tools, 'Talk.', {_SUFFIX}, human_prefix='Ann')\n"
+        + _AROUND % "Conversational",
+    ),
+    "StructuredChatAgent": (
+        "json",
+        None,
+        f"prompt = StructuredChatAgent.create_prompt(tools=tools, suffix='Go.')\n{_AROUND % 'StructuredChat'}",
+    ),
+    "AgentType, ConversationalChatAgent": (
+        "json",
+        True,
+        f"prompt = ConversationalChatAgent.create_prompt(tools, 'Be brief.')\n{_AROUND % 'ConversationalChat'}",
+    ),
     "AgentOutputParser, LLMSingleActionAgent": ("react", None, OWN_PARTS),
+    "AgentType": ("react", None, PIPED),
 }
 
 
 def kinds(release):
-    return [*TYPES, *CLASSES, *([] if release.startswith("0.0.") else CREATED)]
+    early = [*TYPES, *(kind for kind, (*_, setup) in CLASSES.items() if setup != PIPED or release != "0.0.240")]
+    return early if release.startswith("0.0.") else [*early, *CREATED]
 
 
 def program(seed, release):
@@ -153,6 +187,8 @@ def program(seed, release):
         names, maker = f"AgentExecutor, {kind}", "AgentExecutor.from_agent_and_tools(agent=agent, tools=tools"
     if dialect == "ask":
         setup = f"tools = [Tool(name='Intermediate Answer', func=owner, description='Ask.')]\n{setup}"
+    if dialect == "wiki":
+        setup = "tools = [Tool('Search', echo.run, 'Find.'), Tool('Lookup', owner, 'Read.', return_direct=True)]\n"
     if messages is not None:
         setup += f"memory = ConversationBufferMemory(memory_key='chat_history', return_messages={messages})\n"
         options.append("memory=memory")

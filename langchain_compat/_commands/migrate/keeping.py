@@ -34,7 +34,8 @@ _SAME_KEYWORDS = {
 _CHAT_MODELS = re.compile(r"(gpt-3\.5-turbo|gpt-[4-9]|o\d)(?!.*-instruct)")
 _USUAL_KEY = re.compile(r"(os\.)?(getenv|environ|environ\.get)[(\[]'OPENAI_API_KEY'.*")
 _RENAMED_LIMIT = "langchain_openai sends max_tokens as max_completion_tokens"
-_TOOL_CALLING = ("create_openai_tools_agent", "create_tool_calling_agent")
+_TOOL_CALLING = ("create_openai_tools_agent", "create_tool_calling_agent", "format_to_openai_tool_messages")
+_DESCRIBES_A_FUNCTION = re.compile(r"(convert|format)_\w+_to_openai_(function|tool)")
 _OLD_METHODS = ("completion_with_retry", "acompletion_with_retry", "bind_functions")
 
 
@@ -48,6 +49,8 @@ class Keeper:
                 self._everywhere.setdefault(name, f"{why} ({place})")
 
     def reason(self, usage: Usage, name: Name) -> str | None:
+        if _DESCRIBES_A_FUNCTION.fullmatch(name.name) and written_before("schemas_without_titles"):
+            return "its release sent the titles in a schema, which today's leaves out"
         if name.kind is not Kind.OURS:
             return None
         is_partner = name.origin.startswith("langchain_openai")

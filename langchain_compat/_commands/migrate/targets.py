@@ -9,6 +9,7 @@ from langchain_compat._commands.migrate.names import CLASSIC, Name, is_module, n
 from langchain_compat.hook.locate import Kind
 from langchain_compat_mapping import own_paths, paths
 from langchain_compat_mapping.integrations import ADAPTED
+from langchain_compat_mapping.moves import CORE_SUCCESSORS
 
 EITHER_CORE = f"{paths.LEGACY}.core"
 OPENAI_CLASSES = ("ChatOpenAI", "OpenAI", "OpenAIEmbeddings")
@@ -76,6 +77,8 @@ def modern_target(name: Name) -> Target | None:
         return Target("langchain_openai", name.name)
     if name.name in MERE_BASES:
         return MERE_BASES[name.name]
+    if name.name.startswith("format_tool_to_openai"):
+        return Target("langchain_core.utils.function_calling", CORE_SUCCESSORS[name.name])
     today = _IN_LANGCHAIN_1.get(name.name, location.today)
     if name.kind is Kind.CORE and paths.package_of(today or "") != "langchain_core":
         today = paths.real_core_module(location.name)

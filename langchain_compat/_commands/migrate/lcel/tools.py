@@ -8,6 +8,7 @@ from typing import Any
 
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
+from langchain_compat._commands.migrate.targets import is_old_openai
 from langchain_compat._commands.migrate.usage import Function, keywords_of, last_word
 from langchain_compat._seam import written_before
 
@@ -27,6 +28,14 @@ def check_tools(flow: Flow, node: ast.expr) -> bool:
     return any(has_schema)
 
 
+def check_tool_results(flow: Flow, llm: ast.expr) -> None:
+    makers = [getattr(it, "func", it) for it in flow.origins(llm)]
+    if written_before("unnamed_tool_results") or any(
+        is_old_openai(name) for it in makers for name in flow.usage(it).names(it)
+    ):
+        raise StaysError(llm, "this model sent each tool's name with its result, which today's cannot")
+
+
 def _items(flow: Flow, node: ast.expr) -> list[ast.expr]:
     items = []
     for display in flow.origins(node):
@@ -44,15 +53,17 @@ def _has_schema(flow: Flow, tool: Any) -> bool | None:
     if isinstance(tool, Function) and len(tool.decorator_list) == 1:
         maker = tool.decorator_list[0]
         given = keywords_of(maker) if isinstance(maker, ast.Call) else {}
-        is_tool = _kind(flow, getattr(maker, "func", maker)) == "tool"
+        is_tool = kind_of(flow, getattr(maker, "func", maker)) == "tool"
         return (is_tool and _is_plain_structured(flow, [tool], given)) or None
     if not isinstance(tool, ast.Call) or "**" in (given := keywords_of(tool)):
         return None
-    if _kind(flow, tool.func) in ("Tool", "Tool.from_function"):
+    if kind_of(flow, tool.func) in ("Tool", "Tool.from_function"):
         return "args_schema" in given and (is_plain_model(flow, given["args_schema"].value) or None)
-    if _kind(flow, tool.func) == "StructuredTool.from_function":
+    if kind_of(flow, tool.func) == "StructuredTool.from_function":
         function = given["func"].value if "func" in given else next(iter(tool.args), tool)
         return _is_plain_structured(flow, flow.origins(function), given) or None
+    if kind_of(flow, tool.func) == "create_retriever_tool":
+        return not written_before("schemas_without_titles") or None
     fields = _fields(flow, tool.func, "BaseTool") or {}
     schema = fields["args_schema"].value if "args_schema" in fields and "args_schema" not in given else None
     return (schema and is_plain_model(flow, schema)) or None
@@ -100,6 +111,6 @@ def _is_plain_default(node: ast.expr | None) -> bool:
     return node is None or (isinstance(node, ast.Constant) and node.value is not None)
 
 
-def _kind(flow: Flow, node: ast.expr) -> str:
+def kind_of(flow: Flow, node: ast.expr) -> str:
     names = flow.usage(node).names(node)
     return ".".join([names[0].name, *names[0].rest]) if names else ""

@@ -16,6 +16,7 @@ from langchain_compat._commands.migrate.lcel.templates import Templates
 from langchain_compat._commands.migrate.lcel.tools import check_tools
 from langchain_compat._seam import default_data, default_text, escape_braces, written_before, written_since
 
+_LAST_VARIABLES = f"{{input}}{{chat_history}}{{{SCRATCHPAD}}}"
 _DESCRIBE = r"""
     def describe(tools):
         lines = [$line for it in tools]  # if line
@@ -78,7 +79,8 @@ def zero_shot(made: Construction, options: Options, tools: Toolbox) -> tuple[Cod
     return call_of(f"{made.imported('PromptTemplate')}.from_template", template), _variables(made, options, pieces)
 
 
-def conversational(made: Construction, options: Options, tools: Toolbox, speaker: str) -> tuple[Code, Prompt]:
+def conversational(made: Construction, options: Options, tools: Toolbox) -> tuple[Code, Prompt]:
+    speaker = options.fixed("ai_prefix", "AI")
     speakers = {"ai_prefix": speaker, "human_prefix": options.fixed("human_prefix", "Human")}
     pieces, filling = _pieces(options, "conversational", "prefix", "suffix"), [describing(made, tools, "bullets")]
     if isinstance(instructions := pieces[2].text, str):
@@ -124,13 +126,21 @@ def conversational_chat(made: Construction, options: Options, tools: Toolbox) ->
         _message("human", call_of(f"{human}.format", describing(made, tools, "bullets"))),
         call_of(made.imported("MessagesPlaceholder"), literal(SCRATCHPAD)),
     ]
-    return _chat_prompt(made, messages), _variables(made, options, [system], "input", "chat_history", last=True)
+    return _chat_prompt(made, messages), _variables(
+        made, options, [system, _Piece(_LAST_VARIABLES)], *fields_of(_LAST_VARIABLES)
+    )
 
 
 def self_ask(made: Construction, options: Options, tools: Toolbox) -> tuple[Code, Prompt]:
     data = default_data("langchain.agents.self_ask_with_search.prompt:PROMPT")
     text = (data["args"] or [data["kwargs"]["dict"]["template"]])[0]
     name = made.draft.constant(made.call, "SELF_ASK_TEMPLATE", Quoted(text))
+    return call_of(f"{made.imported('PromptTemplate')}.from_template", name), Prompt("", ("input",))
+
+
+def docstore(made: Construction, options: Options, tools: Toolbox) -> tuple[Code, Prompt]:
+    examples, suffix, _ = default_data("langchain.agents.react.wiki_prompt:WIKI_PROMPT")["args"]
+    name = made.draft.constant(made.call, "DOCSTORE_TEMPLATE", Quoted("\n\n".join(["", *examples, suffix])))
     return call_of(f"{made.imported('PromptTemplate')}.from_template", name), Prompt("", ("input",))
 
 
@@ -167,7 +177,7 @@ def _joined(made: Construction, wish: str, pieces: list[_Piece], *filling: str) 
     return codes[0] if len(codes) == 1 else call_of(r'"\n\n".join', list_of(codes))
 
 
-def _variables(made: Construction, options: Options, pieces: list[_Piece], *usual: str, last: bool = False) -> Prompt:
+def _variables(made: Construction, options: Options, pieces: list[_Piece], *usual: str) -> Prompt:
     """Those of the pieces. If any cannot be seen, those that the program declares, or else the `usual` ones."""
     declared = options.words("input_variables") if "input_variables" in options.left else [*usual] or None
     found = [
@@ -175,8 +185,8 @@ def _variables(made: Construction, options: Options, pieces: list[_Piece], *usua
         for text, names_tools in pieces
         if not names_tools
     ]
-    names = declared if None in found else [name for names in found for name in names or ()] + [*usual] * last
-    if None not in found and not last and SCRATCHPAD not in (names or ()):
+    names = declared if None in found else [name for names in found for name in names or ()]
+    if None not in found and SCRATCHPAD not in (names or ()):
         raise StaysError(made.call, f"its prompt has no {{{SCRATCHPAD}}}, which the agent added; write it at the end")
     return Prompt("", None if names is None else tuple(dict.fromkeys(names)))
 

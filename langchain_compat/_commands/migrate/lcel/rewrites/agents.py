@@ -23,9 +23,9 @@ from langchain_compat._commands.migrate.lcel.rewrites.loops import (
     shows_thoughts,
 )
 from langchain_compat._commands.migrate.lcel.rewrites.memory import with_memory
+from langchain_compat._commands.migrate.lcel.rewrites.piped_agents import piped_agent
 from langchain_compat._commands.migrate.lcel.rewrites.text_loop import TextPlanner, text_loop
-from langchain_compat._commands.migrate.lcel.tools import check_tools
-from langchain_compat._commands.migrate.targets import is_old_openai
+from langchain_compat._commands.migrate.lcel.tools import check_tool_results, check_tools
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
 from langchain_compat._seam import written_before
 
@@ -50,7 +50,7 @@ def tool_calling(made: Construction) -> Agent | Planner:
     llm, tools, node = options.need("llm"), options.need("tools"), options.need("prompt")
     given = {key: it.value for key, it in keywords_of(only_executor(made)).items()}
     check_tools(flow, tools)
-    _check_model(made, llm)
+    check_tool_results(flow, llm)
     model, prompt = made.quote(llm, operand=True), users_prompt(made, node)
     streams = not written_before("agents_stream")
     # Only ChatOpenAI is known to stream inside `create_agent` when it is told to.
@@ -83,19 +83,12 @@ def only_executor(made: Construction) -> ast.Call:
     return calls[0]
 
 
-def _check_model(made: Construction, llm: ast.expr) -> None:
-    makers = [getattr(it, "func", it) for it in made.flow.origins(llm)]
-    if written_before("unnamed_tool_results") or any(
-        is_old_openai(name) for it in makers for name in made.flow.usage(it).names(it)
-    ):
-        raise StaysError(llm, "this model sent each tool's name with its result, which today's cannot")
-
-
 def executor(made: Construction) -> Plan:
     """The agent has its own list of tools, for the model. The executor's are the ones that run."""
     options = made.arguments("agent tools" if "." in made.kind else "")
     node = options.need("agent")
-    agent, tools = made.part(node, object), options.need("tools")
+    tools = options.need("tools")
+    agent = piped_agent(made, node, tools) or made.part(node, object)
     pass_over_slips(options)
     if isinstance(agent, TextPlanner):
         return text_loop(made, options, agent, made.keep(node, "agent"), made.keep(tools, "tools"))

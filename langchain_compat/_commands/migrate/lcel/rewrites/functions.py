@@ -41,6 +41,7 @@ def agent(made: Construction) -> Planner:
     is_pipe = made.kind.startswith("create_")
     options = made.arguments("llm tools prompt" if is_pipe else "llm tools")
     only_executor(made)
+    options.pass_over("agent", "verbose", "memory")  # An agent ignored what was meant for its executor.
     llm, tools = options.need("llm"), options.need("tools")
     prompt = _usual_prompt(made, options) if "." in made.kind else _given_prompt(made, options.need("prompt"))
     model, planner = _offering(made, llm, tools, made.quote(tools), prompt)

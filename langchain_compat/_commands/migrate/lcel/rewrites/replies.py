@@ -43,6 +43,18 @@ SELF_ASK = r'''
             return AgentFinish({"output": line[len(final) :]}, reply)
         raise ValueError(f"Could not parse output: {reply}")
 '''
+DOCSTORE = r'''
+    def read_step(reply):
+        """The last line is like `Action: Search[Peru]`, or `Action: Finish[Lima]`."""
+        line = reply.strip().rpartition("\n")[2]
+        if not line.startswith("Action: "):
+            raise ValueError(f"Could not parse LLM Output: {reply}")
+        if not (action := re.match(r"Action: (.*?)\[(.*?)\]", line)):
+            raise ValueError(f"Could not parse action directive: {line.removeprefix('Action: ')}")
+        if action[1] == "Finish":
+            return AgentFinish({"output": action[2]}, reply)
+        return AgentAction(action[1], action[2], reply)
+'''
 FENCED_ACTION = r'''
     def read_step(reply):
         """Read `Final Answer:`, or else an action as fenced JSON."""

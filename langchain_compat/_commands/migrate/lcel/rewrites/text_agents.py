@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from langchain_compat._commands.export.code import Code, Quoted, call_of, literal, piped
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
@@ -22,54 +23,72 @@ from langchain_compat._seam import default_text, written_before
 from langchain_compat.agents.agent_types import AgentType
 from langchain_compat.agents.output_parsers.json_blob import structured_fence
 
-_Kind = Callable[[Construction, Options, Toolbox], tuple[Protocol, Code, Prompt]]
 _AGENT_FIELDS = ("allowed_tools", "callback_manager", "llm_chain")
+_ONE_STOP = ("Observation:",)
 
 
-def _zero_shot(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
-    return Protocol(replies.REACT), *agent_prompts.zero_shot(made, options, tools)
+class _Kind(NamedTuple):
+    type: AgentType
+    protocol: Protocol
+    prompt: Callable[[Construction, Options, Toolbox], tuple[Code, Prompt]]
+    parameters: str = ""
+    """The first ones of its `create_prompt`."""
 
 
-def _conversational(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
-    speaker = options.fixed("ai_prefix", "AI")
-    parts = {
-        "speaker": literal(f"{speaker}:"),
-        "flags": "" if written_before("input_of_several_lines") else ", re.DOTALL",
-    }
-    return Protocol(replies.CONVERSATION, parts=parts), *agent_prompts.conversational(made, options, tools, speaker)
-
-
-def _chat(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
-    return Protocol(replies.FENCED_ACTION, ("Observation:",), is_framed=True), *agent_prompts.chat(made, options, tools)
-
-
-def _structured_chat(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
-    holds, parts = {"fenced": True, "needs_input": False}, {"fence": f'r"{structured_fence()}"'}
-    protocol = Protocol(replies.JSON, ("Observation:",), is_framed=True, holds=holds, parts=parts)
-    return protocol, *agent_prompts.structured_chat(made, options, tools)
-
-
-def _conversational_chat(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
-    usual = default_text("langchain.agents.conversational_chat.prompt:TEMPLATE_TOOL_RESPONSE")
-    response = options.fixed("template_tool_response", usual)
-    protocol = Protocol(replies.JSON, response=response, holds={"fenced": False, "needs_input": True})
-    return protocol, *agent_prompts.conversational_chat(made, options, tools)
-
-
-def _self_ask(made: Construction, options: Options, tools: Toolbox) -> tuple[Protocol, Code, Prompt]:
-    stop = "\nIntermediate answer:", "\n\tIntermediate answer:"
-    return Protocol(replies.SELF_ASK, stop, "Intermediate answer: ", ""), *agent_prompts.self_ask(made, options, tools)
-
-
-# By class: its type for `initialize_agent`, and what writes its prompt.
-CLASSES: dict[str, tuple[AgentType, _Kind]] = {
-    "ZeroShotAgent": (AgentType.ZERO_SHOT_REACT_DESCRIPTION, _zero_shot),
-    "ConversationalAgent": (AgentType.CONVERSATIONAL_REACT_DESCRIPTION, _conversational),
-    "ChatAgent": (AgentType.CHAT_ZERO_SHOT_REACT_DESCRIPTION, _chat),
-    "ConversationalChatAgent": (AgentType.CHAT_CONVERSATIONAL_REACT_DESCRIPTION, _conversational_chat),
-    "StructuredChatAgent": (AgentType.STRUCTURED_CHAT_ZERO_SHOT_REACT_DESCRIPTION, _structured_chat),
-    "SelfAskWithSearchAgent": (AgentType.SELF_ASK_WITH_SEARCH, _self_ask),
+CLASSES = {
+    "ZeroShotAgent": _Kind(
+        AgentType.ZERO_SHOT_REACT_DESCRIPTION, Protocol(replies.REACT), agent_prompts.zero_shot, "prefix suffix"
+    ),
+    "ConversationalAgent": _Kind(
+        AgentType.CONVERSATIONAL_REACT_DESCRIPTION,
+        Protocol(replies.CONVERSATION),
+        agent_prompts.conversational,
+        "prefix suffix",
+    ),
+    "ChatAgent": _Kind(
+        AgentType.CHAT_ZERO_SHOT_REACT_DESCRIPTION,
+        Protocol(replies.FENCED_ACTION, _ONE_STOP, is_framed=True),
+        agent_prompts.chat,
+    ),
+    "ConversationalChatAgent": _Kind(
+        AgentType.CHAT_CONVERSATIONAL_REACT_DESCRIPTION,
+        Protocol(replies.JSON, holds={"fenced": False, "needs_input": True}),
+        agent_prompts.conversational_chat,
+        "system_message human_message",
+    ),
+    "StructuredChatAgent": _Kind(
+        AgentType.STRUCTURED_CHAT_ZERO_SHOT_REACT_DESCRIPTION,
+        Protocol(replies.JSON, _ONE_STOP, is_framed=True, holds={"fenced": True, "needs_input": False}),
+        agent_prompts.structured_chat,
+        "prefix suffix",
+    ),
+    "SelfAskWithSearchAgent": _Kind(
+        AgentType.SELF_ASK_WITH_SEARCH,
+        Protocol(replies.SELF_ASK, ("\nIntermediate answer:", "\n\tIntermediate answer:"), "Intermediate answer: ", ""),
+        agent_prompts.self_ask,
+    ),
+    "ReActDocstoreAgent": _Kind(
+        AgentType.REACT_DOCSTORE, Protocol(replies.DOCSTORE, ("\nObservation:",)), agent_prompts.docstore
+    ),
 }
+AROUND_A_CHAIN = (*CLASSES, "LLMSingleActionAgent")
+
+
+def _protocol(kind: _Kind, options: Options) -> Protocol:
+    """A kind's protocol, with what its release and its arguments decide."""
+    match kind.type:
+        case AgentType.CONVERSATIONAL_REACT_DESCRIPTION:
+            # Its prompt may have taken this argument already.
+            options.left.update((key, it) for key, it in options.given.items() if key == "ai_prefix")
+            speaker = literal(f"{options.fixed('ai_prefix', 'AI')}:")
+            flags = "" if written_before("input_of_several_lines") else ", re.DOTALL"
+            return replace(kind.protocol, parts={"speaker": speaker, "flags": flags})
+        case AgentType.CHAT_CONVERSATIONAL_REACT_DESCRIPTION:
+            usual = default_text("langchain.agents.conversational_chat.prompt:TEMPLATE_TOOL_RESPONSE")
+            return replace(kind.protocol, response=options.fixed("template_tool_response", usual))
+        case AgentType.STRUCTURED_CHAT_ZERO_SHOT_REACT_DESCRIPTION:
+            return replace(kind.protocol, parts={"fence": f'r"{structured_fence()}"'})
+    return kind.protocol
 
 
 def initialize(made: Construction) -> Plan:
@@ -78,7 +97,7 @@ def initialize(made: Construction) -> Plan:
     pass_over_slips(options, "tools", "llm", "agent_kwargs", "agent_path")
     if chosen is AgentType.OPENAI_FUNCTIONS:
         return functions.initialize(made, options)
-    kind = next((kind for known, kind in CLASSES.values() if known is chosen), None)
+    kind = next((it for it in CLASSES.values() if it.type is chosen), None)
     if kind is None:
         raise StaysError(made.call, f"there is no rewrite for an agent of the type {chosen.value}")
     node = options.need("tools")
@@ -92,7 +111,7 @@ def from_llm_and_tools(made: Construction) -> TextPlanner:
     options = made.arguments("llm tools")
     only_executor(made)
     model, tools = options.need("llm"), options.need("tools")
-    kind = CLASSES[made.kind.partition(".")[0]][1]
+    kind = CLASSES[made.kind.partition(".")[0]]
     planner, pipe = _assembled(made, kind, options, model, Toolbox(tools, made.keep(tools, "tools")))
     made.become(pipe, "agent")
     return planner
@@ -153,7 +172,7 @@ def around_a_chain(made: Construction) -> TextPlanner:
         return TextPlanner(protocol, prompt, options.need("output_parser"), takes_steps=True)
     if SCRATCHPAD not in (prompt.variables or ()):
         raise StaysError(node, f"its prompt is not seen to have {{{SCRATCHPAD}}}")
-    return TextPlanner(Protocol(replies.REACT), prompt, options.get("output_parser"))
+    return TextPlanner(_protocol(CLASSES[made.kind], options), prompt, options.get("output_parser"))
 
 
 def planning_chain(made: Construction) -> Plan:
@@ -164,10 +183,8 @@ def planning_chain(made: Construction) -> Plan:
     node = options.need("prompt")
     prompt = users_prompt(made, node)
     match made.flow.origins(node):
-        case [ast.Call(func=ast.Attribute(attr="create_prompt", value=owner)) as call] if (
-            last_word(owner) == "ZeroShotAgent"
-        ):
-            prompt = prompt._replace(variables=_write_out(made.beside(call)))
+        case [ast.Call(func=ast.Attribute(attr="create_prompt", value=owner)) as call] if last_word(owner) in CLASSES:
+            prompt = prompt._replace(variables=_write_out(made.beside(call), CLASSES[last_word(owner)]))
         case [ast.Call() as call] if prompt.variables is None and (given := keywords_of(call).get("input_variables")):
             prompt = prompt._replace(variables=tuple(Options(made, {"variables": given.value}).words("variables")))
     if options.fixed("verbose"):
@@ -181,21 +198,22 @@ def _agent_of(chain: Construction) -> ast.Call | None:
         case [ast.keyword(arg="llm_chain") as keyword]:
             call = chain.flow.parents[keyword]
             assert isinstance(call, ast.Call)
-            return call if last_word(call.func) in ("ZeroShotAgent", "LLMSingleActionAgent") else None
+            return call if last_word(call.func) in AROUND_A_CHAIN else None
     return None
 
 
 def _stop_words(chain: Construction, agent: ast.Call) -> tuple[str, ...]:
-    if (given := keywords_of(agent).get("stop")) is None or last_word(agent.func) == "ZeroShotAgent":
-        return Protocol.stop
-    return tuple(Options(chain, {"stop": given.value}).words("stop"))
+    if kind := CLASSES.get(last_word(agent.func)):
+        return kind.protocol.stop
+    given = keywords_of(agent).get("stop")
+    return tuple(Options(chain, {"stop": given.value}).words("stop")) if given else Protocol.stop
 
 
-def _write_out(made: Construction) -> tuple[str, ...] | None:
-    """Replace a call of `ZeroShotAgent.create_prompt`, and return the prompt's variables."""
-    options = made.arguments("tools prefix suffix")
+def _write_out(made: Construction, kind: _Kind) -> tuple[str, ...] | None:
+    """Replace a call of an agent's `create_prompt`, and return the prompt's variables."""
+    options = made.arguments(f"tools {kind.parameters}")
     tools = options.need("tools")
-    code, prompt = agent_prompts.zero_shot(made, options, Toolbox(tools, made.quote(tools)))
+    code, prompt = kind.prompt(made, options, Toolbox(tools, made.quote(tools)))
     made.draft.replace(made.call, code)
     return prompt.variables
 
@@ -213,10 +231,11 @@ def _agent_type(made: Construction, options: Options) -> AgentType:
 def _assembled(
     made: Construction, kind: _Kind, options: Options, model: ast.expr, tools: Toolbox
 ) -> tuple[TextPlanner, Code]:
-    protocol, code, prompt = kind(made, options, tools)
+    code, prompt = kind.prompt(made, options, tools)
+    protocol = _protocol(kind, options)
     prompt, parser, mend = prompt._replace(code=made.bind("agent_prompt", code)), options.get("output_parser"), None
     options.pass_over(*(name for name in options.left if name not in _AGENT_FIELDS))  # An agent ignored these.
-    if kind is not _structured_chat or parser:
+    if kind.prompt is not agent_prompts.structured_chat or parser:
         return TextPlanner(protocol, prompt, parser), piped(prompt.code, *answering(made, model, protocol.stop))
     named = users_model(made, model)
     fix = default_prompt(made, "MENDING_PROMPT", "langchain.output_parsers.prompts:NAIVE_FIX_PROMPT")
