@@ -271,6 +271,8 @@ CHANGES = [
            "`JsonOutputParser` escaped what is not ASCII in its instructions", "JsonOutputParser+pydantic_object"),
     Change("json_may_be_unfinished", "langchain", "output_parsers/json", r"langchain_core\.output_parsers\.json",
            "JSON that was cut short, or had text after it, was an error"),
+    Change("json_to_the_last_fence", "langchain", "output_parsers/json", r"\(\.\*\)```",
+           "of two fenced blocks, the first was read as the JSON"),
     Change("verdict_in_a_sentence", "langchain", "output_parsers/boolean", r"cleaned_upper|re\.findall",
            "`BooleanOutputParser` took only a reply of one word"),
     Change("list_cut_at_any_comma", "langchain_core", "output_parsers/list", r'text\.split\(","\)',

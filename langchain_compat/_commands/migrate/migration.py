@@ -11,7 +11,7 @@ from langchain_compat._commands.migrate.imported import langchain_imports, named
 from langchain_compat._commands.migrate.keeping import Keeper
 from langchain_compat._commands.migrate.names import Name, is_installed, is_langchain
 from langchain_compat._commands.migrate.packages import missing_package
-from langchain_compat._commands.migrate.pins import needs_adapting, pins, structured_output, unpinned
+from langchain_compat._commands.migrate.pins import anthropic_limit, needs_adapting, pins, structured_output, unpinned
 from langchain_compat._commands.migrate.project import Project
 from langchain_compat._commands.migrate.statements import Clause, insert_before, rewrite_imports
 from langchain_compat._commands.migrate.survey import obstacle_to
@@ -61,6 +61,7 @@ class Rewrite:
         self._move_strings()
         if migration.modern and migration.has_openai:
             self.edits += structured_output(usage)
+        self.edits += anthropic_limit(usage)
         for node, name in names_used(usage):
             if self._clauses.get(node) == []:  # type: ignore[arg-type]
                 continue

@@ -16,6 +16,7 @@ from langchain_compat._commands.migrate.targets import is_old_openai
 from langchain_compat._commands.migrate.usage import Function, Usage, keywords_of, last_word
 from langchain_compat._openai.today.choice import answering_model
 from langchain_compat._seam import written_before, written_for
+from langchain_compat.hook.patches import stock_tools, vendor_models
 from langchain_compat_mapping.changes import changes
 from langchain_compat_mapping.models import REASONING_IS_OPTIONAL
 
@@ -23,8 +24,16 @@ from langchain_compat_mapping.models import REASONING_IS_OPTIONAL
 _NEWER_MODELS = re.compile(r"o\d|gpt-([5-9]|\d\d)|.*codex", re.IGNORECASE)
 _UNPINNED = {
     "CommaSeparatedListOutputParser": "list_cut_at_any_comma",
+    "HuggingFaceHub": "hub_reply_keeps_prompt",
+    "SQLDatabaseToolkit": "sql_tool_schemas",
+    "create_sql_agent": "sql_tool_schemas",
     "StructuredTool": "tool_description_without_signature",
     "TokenTextSplitter": "no_chunk_after_the_end",
+}
+_INSTRUCTIONS = {
+    "CommaSeparatedListOutputParser": "list:CommaSeparatedListOutputParser.get_format_instructions#1",
+    "PydanticOutputParser": "pydantic:_PYDANTIC_FORMAT_INSTRUCTIONS",
+    "XMLOutputParser": "xml:XML_FORMAT_INSTRUCTIONS",
 }
 _PLAIN_TYPE = re.compile(r"((str|int|float|bool|list|dict|None)\b|[\[\], |])*")
 
@@ -41,7 +50,7 @@ def pins(usage: Usage, name: Name) -> list[Edit]:
         return [add_keyword(usage, call, 'model="text-davinci-003"') for call in calls if not model_keyword(call)]
     if name.name.endswith("CharacterTextSplitter") and written_before("literal_separators"):
         return [add_keyword(usage, call, "is_separator_regex=True") for call in calls if _may_split_by_pattern(call)]
-    return []
+    return [edit for call in calls for edit in _integration(usage, call, name.name)]
 
 
 def unpinned(usage: Usage, name: Name) -> Iterator[str]:
@@ -50,6 +59,8 @@ def unpinned(usage: Usage, name: Name) -> Iterator[str]:
     only_tested = nodes and all(last_word(getattr(usage.parents[it], "func", it)) == "isinstance" for it in nodes)
     if (change := _UNPINNED.get(name.name)) and written_before(change) and not only_tested:
         yield f"{name.name} has changed since your release, in which {changes()[change].before}"
+    elif "get_format_instructions" in usage.attributes and _has_other_instructions(usage, name.name):
+        yield f"today's {name.name} words its format instructions differently; write the old text into your prompt"
     own_models = any(it.module == "pydantic" for it in usage.imports) and (written_for("pydantic") or (2,)) < (2,)
     if name.name == "PydanticOutputParser" and own_models:
         yield "pydantic 2 writes another schema into the prompt; import your models' base from pydantic.v1"
@@ -57,6 +68,12 @@ def unpinned(usage: Usage, name: Name) -> Iterator[str]:
         functions = [usage.parents[usage.call_of(node) or node] for node in nodes]
         if not all(isinstance(it, Function) and _signature(it) for it in functions):
             yield "a tool's description no longer begins with its signature; pass description= where none is written"
+
+
+def _has_other_instructions(usage: Usage, parser: str) -> bool:
+    if parser == "JsonOutputParser":
+        return written_before("texts_of_1x") and any(it.arg == "pydantic_object" for it in usage.all(ast.keyword))
+    return parser in _INSTRUCTIONS and stock_tools.is_reworded(f"langchain_core.output_parsers.{_INSTRUCTIONS[parser]}")
 
 
 def needs_adapting(usage: Usage, name: Name) -> bool:
@@ -73,6 +90,12 @@ def structured_output(usage: Usage) -> list[Edit]:
     calls = filter(None, map(usage.call_of, usage.attributes.get("with_structured_output", ())))
     unsaid = (call for call in calls if not keywords_of(call).keys() & {"method", "**"})
     return [add_keyword(usage, call, 'method="function_calling"') for call in unsaid]
+
+
+def anthropic_limit(usage: Usage) -> list[Edit]:
+    """That package's import stays as it is, but its release will be today's."""
+    calls = (it for it in usage.all(ast.Call) if "langchain_anthropic.ChatAnthropic" in usage.dotted(it.func))
+    return [edit for it in calls if "**" not in keywords_of(it) for edit in _integration(usage, it, "ChatAnthropic")]
 
 
 def model_keyword(call: ast.Call) -> ast.keyword | None:
@@ -109,6 +132,13 @@ def _chat_model(usage: Usage, call: ast.Call, name: Name) -> Iterator[Edit]:
     if (limit := keywords.get("max_tokens")) and renamed and not is_newer and "extra_body" not in keywords:
         yield cell.replace(limit, f'extra_body={{"max_tokens": {cell.source(limit.value)}}}')
     if added:
+        yield add_keyword(usage, call, ", ".join(added))
+
+
+def _integration(usage: Usage, call: ast.Call, name: str) -> Iterator[Edit]:
+    given = keywords_of(call)
+    older = stock_tools.older_arguments(name) | vendor_models.older_arguments(name, given)
+    if added := [f"{field}={literal(value)}" for field, value in older.items() if field not in given]:
         yield add_keyword(usage, call, ", ".join(added))
 
 

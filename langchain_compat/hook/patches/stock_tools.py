@@ -53,6 +53,20 @@ _SCHEMAS = {
 }
 
 
+def is_reworded(key: str) -> bool:
+    return bool(default_data(key) != default_data(key, lambda package: None))
+
+
+def older_arguments(tool: str) -> dict[str, str]:
+    """The arguments that give today's class of this name its old texts, with no patch."""
+    keys = (key for key in _TOOL_TEXTS if f":{tool}." in key and is_reworded(key))
+    return {key.rpartition(".")[2]: default_text(key) for key in keys}
+
+
+def had_no_schema(tool: str) -> bool:
+    return tool in _SCHEMAS and written_before(_SCHEMAS[tool])
+
+
 def _reword(holder: Any, field: str, key: str, **names: str) -> None:
     """Change a text only if it is still the stock one."""
     shipped, older = default_data(key, lambda package: None), default_text(key)
@@ -64,10 +78,10 @@ def patch_tools(module: Any) -> None:
     for name, tool in vars(module).items():
         keys = [key for key in _TOOL_TEXTS if key.startswith(f"{module.__name__}:{name}.")]
         if keys or name in _SCHEMAS:
-            _patch_tool(tool, keys, _SCHEMAS.get(name))
+            _patch_tool(tool, name, keys)
 
 
-def _patch_tool(cls: Any, keys: list[str], schema_change: str | None) -> None:
+def _patch_tool(cls: Any, name: str, keys: list[str]) -> None:
     own, stock_schema = cls.__init__, cls.model_fields["args_schema"].default
 
     @wraps(own)
@@ -75,7 +89,7 @@ def _patch_tool(cls: Any, keys: list[str], schema_change: str | None) -> None:
         own(self, *args, **kwargs)
         for key in keys:
             _reword(self, key.rpartition(".")[2], key)
-        if schema_change and self.args_schema is stock_schema and written_before(schema_change):
+        if self.args_schema is stock_schema and had_no_schema(name):
             self.args_schema = None
         if cls.__name__ == "QuerySQLCheckerTool":
             _reword(getattr(self.llm_chain, "prompt", None), "template", _QUERY_CHECKER)

@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Any
 
 from langchain_compat import _seam
+
+
+def older_arguments(model: str, given: Collection[str]) -> dict[str, Any]:
+    """The defaults that a class of this name had, of the fields that are not `given`."""
+    found: dict[str, Any] = {}
+    if model == "ChatAnthropic" and _seam.written_for("langchain") and "max_tokens_to_sample" not in given:
+        found["max_tokens"] = 1024
+    if model == "ChatLiteLLM":
+        found |= {"max_tokens": 256} if _seam.written_before("litellm_without_limit") else {}
+        found |= {"temperature": 1, "n": 1} if _seam.written_before("litellm_without_temperature") else {}
+    return {field: value for field, value in found.items() if field not in given}
 
 
 def _change_fields(model: Any, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
@@ -20,23 +31,15 @@ def _change_fields(model: Any, change: Callable[[dict[str, Any]], dict[str, Any]
 
 
 def patch_anthropic(model: Any) -> None:
-    """Before 1.0 a reply had at most 1024 tokens. `models` can name a successor to a model that Anthropic retired."""
+    """`models` can name a successor to a model that Anthropic retired."""
 
     def change(fields: dict[str, Any]) -> dict[str, Any]:
-        if _seam.written_for("langchain") and fields.keys().isdisjoint(("max_tokens", "max_tokens_to_sample")):
-            fields["max_tokens"] = 1024
         successors = dict(entry.rpartition("=")[::2] for entry in _seam.setting("models") or () if "=" in entry)
-        return fields | {
-            key: successors.get(fields[key], fields[key]) for key in fields.keys() & {"model", "model_name"}
-        }
+        renamed = {key: successors.get(fields[key], fields[key]) for key in fields.keys() & {"model", "model_name"}}
+        return fields | older_arguments("ChatAnthropic", fields) | renamed
 
     _change_fields(model, change)
 
 
 def patch_litellm(model: Any) -> None:
-    def change(fields: dict[str, Any]) -> dict[str, Any]:
-        limit = {"max_tokens": 256} if _seam.written_before("litellm_without_limit") else {}
-        sampling = {"temperature": 1, "n": 1} if _seam.written_before("litellm_without_temperature") else {}
-        return {**limit, **sampling, **fields}
-
-    _change_fields(model, change)
+    _change_fields(model, lambda fields: fields | older_arguments("ChatLiteLLM", fields))

@@ -146,3 +146,12 @@ def case_quotes_and_line_breaks_in_an_agents_input():
     from langchain.output_parsers.json import parse_json_markdown
 
     return parse_json_markdown('So:\n```json\n{"action": "say", "action_input": "One\ntwo"}\n```')
+
+
+def case_two_blocks_of_json():
+    from langchain.output_parsers.json import parse_json_markdown
+
+    try:
+        return parse_json_markdown('```json\n{"a": 1}\n```\nOr:\n```json\n{"a": 2}\n```')
+    except ValueError:
+        return "refused"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from langchain_compat_core._support.old_api.changes import used_before
+from langchain_compat_core._support.old_api.changes import used_before, written_before
 
 _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
@@ -15,7 +15,8 @@ _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 @used_before("json_may_be_unfinished")
 def older_json_in_markdown(today: Callable[..., Any], json_string: str, *, parser: Any = json.loads) -> Any:
     """JSON that was cut short was an error, which programs retry or have mended."""
-    inside, closed, _ = json_string.partition("```")[2].rpartition("```")
+    up_to_fence = str.partition if written_before("json_to_the_last_fence") else str.rpartition
+    inside, closed, _ = up_to_fence(json_string.partition("```")[2], "```")
     text = (inside.removeprefix("json") if closed else json_string).strip()
     try:
         return parser(text)

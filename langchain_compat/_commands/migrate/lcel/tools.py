@@ -11,9 +11,13 @@ from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.targets import is_old_openai
 from langchain_compat._commands.migrate.usage import Function, keywords_of, last_word
 from langchain_compat._seam import written_before
+from langchain_compat.hook.patches.stock_tools import had_no_schema
 
 # Both pydantics write the same schema for these.
 _PLAIN_TYPE = re.compile(r"([Ll]ist\[)?(str|int|float|bool)\]?")
+# Their one argument is a text, and its description has never changed.
+_STOCK = "ArxivQueryRun DuckDuckGoSearchResults DuckDuckGoSearchRun TavilySearchResults WikipediaQueryRun".split()
+_STOCK += ["create_retriever_tool"]
 _LOST = "title"  # Some releases took an argument of this name for the schema's title, and dropped it.
 
 
@@ -62,8 +66,8 @@ def _has_schema(flow: Flow, tool: Any) -> bool | None:
     if kind_of(flow, tool.func) == "StructuredTool.from_function":
         function = given["func"].value if "func" in given else next(iter(tool.args), tool)
         return _is_plain_structured(flow, flow.origins(function), given) or None
-    if kind_of(flow, tool.func) == "create_retriever_tool":
-        return not written_before("schemas_without_titles") or None
+    if kind_of(flow, tool.func) in _STOCK and "args_schema" not in given:
+        return not (written_before("schemas_without_titles") or had_no_schema(kind_of(flow, tool.func))) or None
     fields = _fields(flow, tool.func, "BaseTool") or {}
     schema = fields["args_schema"].value if "args_schema" in fields and "args_schema" not in given else None
     return (schema and is_plain_model(flow, schema)) or None

@@ -74,7 +74,7 @@ JSON = r'''
             return AgentFinish({"output": reply}, reply)  # if fenced
         try:
             step = json.loads(block[1], strict=False)  # if fenced
-            step = parse_json_markdown(reply$whole)  # if not fenced
+            step = parse_json_markdown($block$whole)  # if not fenced
             step = step[0] if isinstance(step, list) else step  # if not needs_input
             if step["action"] == "Final Answer":
                 return AgentFinish({"output": step["action_input"]}, reply)

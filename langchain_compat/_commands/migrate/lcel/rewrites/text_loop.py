@@ -202,6 +202,7 @@ def _reading(made: Construction, templates: Templates, planner: TextPlanner, adv
     answer_wins = not protocol.is_pipe and not written_before("answer_before_action_wins")
     templates.holds |= {"forgiving": advice, "is_pipe": protocol.is_pipe, "answer_wins": answer_wins, **protocol.holds}
     parts |= {"both": literal(both_answer_and_action()), **protocol.parts}
+    parts["block"] = '"```".join(reply.split("```")[:2])' if written_before("json_to_the_last_fence") else "reply"
     parts["whole"] = ", parser=json.loads" if written_before("json_may_be_unfinished") else ""
     # A model reads these errors, so they keep the link that the release gave them.
     link = released_link() if advice or planner.mend else ""
