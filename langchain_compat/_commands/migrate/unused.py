@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from langchain_compat._commands.migrate.imported import langchain_imports, named_by
 from langchain_compat._commands.migrate.names import is_langchain
@@ -13,10 +13,14 @@ from langchain_compat._commands.migrate.statements import Clause
 from langchain_compat._commands.migrate.usage import Import, Usage, last_word
 from langchain_compat_mapping import paths
 
+_TAKE_TYPES = "Dict List Optional Sequence Type TypeVar Union cast dict list type".split()
+
 
 def _may_name(usage: Usage, text: ast.Constant) -> bool:
     is_listed = isinstance(usage.parents[text], ast.List | ast.Tuple)
-    return usage.in_annotation(text) or (is_listed and usage.binds("__all__"))
+    holders = (getattr(it, "func", None) or getattr(it, "value", it) for it, _ in islice(usage.ancestors(text), 2))
+    is_a_type = any(last_word(it) in _TAKE_TYPES for it in holders)
+    return is_a_type or usage.in_annotation(text) or (is_listed and usage.binds("__all__"))
 
 
 def repeated(usage: Usage, clauses: Mapping[ast.alias, list[Clause]]) -> Iterator[Import]:

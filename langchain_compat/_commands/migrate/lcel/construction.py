@@ -206,6 +206,8 @@ class Options:
         for name in names:
             if name in self.left and is_pure(node := self.left[name]):
                 del self.left[name]
+                with contextlib.suppress(StaysError):  # A chain or a memory that was given in vain may change too.
+                    self._made.parts[node] = self._made.rewriting.makers(node)
                 if isinstance(value := self._made.flow.origins(node)[0], ast.expr) and is_pure(value):
                     self._drop_if_unused(node, value)
 
@@ -232,7 +234,8 @@ class Options:
             is_changed = any(isinstance(flow.parents[it], ast.Attribute | ast.Subscript) for it in ends)
             is_literal = all(isinstance(it, ast.Constant) for it in display.elts) and not is_changed
             if node is display or is_literal or (ends == [node] and self._is_at_hand(node, display, display.elts)):
-                self._drop_if_unused(node, display)
+                if self._made.call in (flow.parents[node], flow.parents[flow.parents[node]]):
+                    self._drop_if_unused(node, display)
                 return display.elts
         raise StaysError(node, f"{name}= is not written out as a list")
 

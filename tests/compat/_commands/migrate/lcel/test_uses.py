@@ -262,6 +262,11 @@ def test_an_import_goes_although_a_parameter_has_its_name_or_a_star_offers_it(mi
     assert [name for name in ("LLMChain", "import Tool", "RetrievalQA") if name in migrate.whole] == ["RetrievalQA"]
 
 
+def test_an_import_that_a_quoted_type_names_is_kept(migrate):
+    migrate("Maybe = Union['Tool', None]\n")
+    assert "import Tool\n" in migrate.whole
+
+
 def test_what_nothing_uses_is_rewritten_only_where_nothing_else_could(migrate):
     assert migrate(f"{CHAIN}print(1)\n") == f"{PIPE}print(1)\n"
     assert migrate("def f():\n    memory = ConversationBufferMemory(size=2)\n") == "def f():\n    memory = []\n"
