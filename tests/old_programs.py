@@ -275,7 +275,7 @@ past = MessagesPlaceholder(variable_name="past")
 '''
 # The model calls `echo` until it is stopped. A later question comes first, since memory repeats the earlier ones.
 CALLS = {"owner": {"boat": "Ida"}, "echo": {"__arg1": "ho"}, "nothing": {}, "tide": {"port": "Bodø"}}
-REPLIES = [
+REPLIES = [{"when": "List the tables.", "reply": "Action: sql_db_list_tables\nAction Input: all"}] + [
     rule
     for name, arguments in CALLS.items()
     for call in [{"name": name, "arguments": arguments}]
@@ -365,6 +365,23 @@ def agent_program(seed, release):
     }
 
 
+SQL_AGENTS = """\
+from langchain.agents import AgentType
+from langchain_community.agent_toolkits import SQLDatabaseToolkit, create_sql_agent
+from langchain_community.utilities import SQLDatabase
+from langchain_openai import ChatOpenAI
+
+llm, db = ChatOpenAI(temperature=0), SQLDatabase.from_uri("sqlite://")
+kit = SQLDatabaseToolkit(db=db, llm=llm)
+talker = create_sql_agent(llm, kit, top_k=3, max_iterations=2, verbose=True, handle_parsing_errors=True)
+print(talker.run("List the tables."))
+patient = create_sql_agent(llm, db=db, agent_executor_kwargs={"handle_parsing_errors": True})
+print(patient.invoke({"input": "react-mumble?"}))
+caller = create_sql_agent(llm, kit, AgentType.OPENAI_FUNCTIONS, prefix="Use {dialect}.")
+print(caller.invoke("Call nothing")["output"])
+user = create_sql_agent(llm=llm, db=db, agent_type="openai-tools", suffix="Well.", max_iterations=2, verbose=True)
+print(user.invoke({"input": "Use echo"})["output"])
+"""
 STORE = """\
 from langchain.chains import VectorDBQA, VectorDBQAWithSourcesChain
 from langchain.vectorstores.base import VectorStore
@@ -489,6 +506,7 @@ def other_programs(release):
     programs["renamed"] = {"app.py": HEADER + RENAMED}
     if not release.startswith("0.0."):
         programs["builders"] = {"app.py": HEADER + BUILDERS}
+        programs["sql"] = {"app.py": SQL_AGENTS}
     count = 6 if release.startswith("0.0.") else 14
     return programs | {f"agent{seed}": agent_program(seed, release) for seed in range(count)}
 

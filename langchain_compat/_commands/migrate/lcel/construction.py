@@ -35,6 +35,8 @@ MODULES = {
         "types": "SimpleNamespace",
         "langchain.agents": "create_agent",
         "langchain.agents.middleware": "ModelCallLimitMiddleware",
+        "langchain_community.agent_toolkits": "SQLDatabaseToolkit",
+        "langchain_community.agent_toolkits.sql.prompt": "SQL_FUNCTIONS_SUFFIX SQL_PREFIX SQL_SUFFIX",
         "langchain_core.agents": "AgentAction AgentFinish",
         "langchain_core.chat_history": "BaseChatMessageHistory",
         "langchain_core.documents": "Document",

@@ -24,7 +24,7 @@ from langchain_compat._commands.migrate.lcel.kinds import constructions, is_lega
 from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.rewrites.memory import Memory, rewrite_use
 from langchain_compat._commands.migrate.lcel.switches import as_calls
-from langchain_compat._commands.migrate.lcel.table import CREATE_AN_LLM_CHAIN, REWRITES, reason_to_stay
+from langchain_compat._commands.migrate.lcel.table import CREATE_A_CHAIN, REWRITES, reason_to_stay
 from langchain_compat._commands.migrate.lcel.uses import (
     is_harmless,
     is_out_of_reach,
@@ -128,7 +128,7 @@ class Rewriting:
         self.hazards.check(made.call, made.kind, trail)
         accounted = take_settings(made)
         ends = [it for it in ends if it not in accounted]
-        if not made.kind.startswith("create_") or made.kind in CREATE_AN_LLM_CHAIN:
+        if not made.kind.startswith("create_") or made.kind in CREATE_A_CHAIN:
             made.callers = [caller for end in ends if (caller := read_caller(self.flow, end))]
             made.is_only_called = len(made.callers) == len(ends)
         result = REWRITES[made.kind](made)

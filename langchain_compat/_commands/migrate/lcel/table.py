@@ -25,6 +25,7 @@ from langchain_compat._commands.migrate.lcel.rewrites import (
     sequential,
     shared_memory,
     sql,
+    sql_agent,
     structured,
     summaries,
     text_agents,
@@ -84,6 +85,7 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "LLMMathChain": arithmetic.math_chain,
     "LLMMathChain.from_llm": arithmetic.math_chain,
     "create_sql_query_chain": sql.query_chain,
+    "create_sql_agent": sql_agent.sql_agent,
     "create_stuff_documents_chain": builders.stuff_documents,
     "create_retrieval_chain": builders.retrieval,
     "create_history_aware_retriever": builders.history_aware,
@@ -104,12 +106,14 @@ REWRITES: dict[str, Callable[[Construction], object]] = {
     "AgentExecutor.from_agent_and_tools": agents.executor,
 }
 # What the other `create_*` functions made was a pipe or an agent, whose callers stay as they are.
-CREATE_AN_LLM_CHAIN = {
+CREATE_A_CHAIN = {
     kind for kind, rewrite in REWRITES.items() if rewrite.__module__ == structured.__name__ and "_chain" in kind
-}
+} | {"create_sql_agent"}
 
 
 def reason_to_stay(kind: str) -> str:
     if kind.startswith(("APIChain", "LLMRequestsChain")):
         return "it checks each address that it fetches, redirects included, and short code would not"
+    if kind in ("create_csv_agent", "create_pandas_dataframe_agent", "create_python_agent"):
+        return "it runs the Python that a model writes, with a tool that only langchain-experimental has"
     return "there is no rewrite for it"

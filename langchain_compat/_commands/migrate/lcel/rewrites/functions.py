@@ -33,7 +33,8 @@ _WANTS_TOOLS = "it still sends `functions`; today's OpenAI models want `tools`, 
 def initialize(made: Construction, options: Options) -> Plan:
     node = options.need("tools")
     tools, prompt = made.keep(node, "tools"), _usual_prompt(made, options.nested("agent_kwargs"))
-    model, planner = _offering(made, options.need("llm"), node, tools, prompt)
+    llm = options.need("llm")
+    model, planner = offering(made, llm, made.quote(llm, operand=True), tools, prompt, _describer(made, node))
     return loop(made, options, planner, made.bind("next_step", piped(prompt.code, model)), tools)
 
 
@@ -44,19 +45,26 @@ def agent(made: Construction) -> Planner:
     options.pass_over("agent", "verbose", "memory")  # An agent ignored what was meant for its executor.
     llm, tools = options.need("llm"), options.need("tools")
     prompt = _usual_prompt(made, options) if "." in made.kind else _given_prompt(made, options.need("prompt"))
-    model, planner = _offering(made, llm, tools, made.quote(tools), prompt)
+    describe = _describer(made, tools)
+    model, planner = offering(made, llm, made.quote(llm, operand=True), made.quote(tools), prompt, describe)
     made.become(piped(prompt.code, model), "agent")
     return planner._replace(streams=is_pipe and not written_before("agents_stream"))
 
 
-def _offering(made: Construction, llm: ast.expr, node: ast.expr, tools: str, prompt: Prompt) -> tuple[Code, Planner]:
+def _describer(made: Construction, tools: ast.expr) -> str | None:
+    """The function that describes a tool as its release did, if today's does not."""
+    if not (check_tools(made.flow, tools) and written_before("schemas_without_titles")):
+        return None
+    is_first = written_before("tool_sent_as_model")
+    more = '"required": sorted(tool.args)' if is_first else '"title": f"{tool.name}SchemaSchema"'
+    return made.helper(_AS_FUNCTION.format(more), "StructuredTool", "convert_to_openai_function")
+
+
+def offering(
+    made: Construction, llm: ast.expr, model: str, tools: str, prompt: Prompt, describe: str | None = None
+) -> tuple[Code, Planner]:
     """Today's models are offered tools, one call at a time, as the drop-in offered them."""
-    describe = made.imported("convert_to_openai_function")
-    if check_tools(made.flow, node) and written_before("schemas_without_titles"):
-        is_first = written_before("tool_sent_as_model")
-        more = '"required": sorted(tool.args)' if is_first else '"title": f"{tool.name}SchemaSchema"'
-        describe = made.helper(_AS_FUNCTION.format(more), "StructuredTool")
-    functions, model = f"[{describe}(it) for it in {tools}]", made.quote(llm, operand=True)
+    functions = f"[{describe or made.imported('convert_to_openai_function')}(it) for it in {tools}]"
     if is_of_today(made, llm):
         return Dotted(model, call_of("bind_tools", functions, parallel_tool_calls="False")), Planner(
             prompt, calls_functions=True, as_tools=True

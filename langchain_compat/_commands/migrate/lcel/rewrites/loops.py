@@ -156,7 +156,8 @@ def as_executor(made: Construction, options: Options, loop: Plan, *, verbose: bo
         return outputs
 
     plan = replace(loop, steps=steps)
-    return with_memory(made, options, announcing(made, plan, "AgentExecutor", "steps") if verbose else plan)
+    name = "SQL Agent Executor" if made.kind == "create_sql_agent" else "AgentExecutor"
+    return with_memory(made, options, announcing(made, plan, name, "steps") if verbose else plan)
 
 
 def shows_thoughts(made: Construction) -> bool:

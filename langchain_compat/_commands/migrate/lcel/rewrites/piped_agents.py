@@ -10,10 +10,9 @@ from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.lcel.prompts import Prompt, users_prompt
-from langchain_compat._commands.migrate.lcel.rewrites import replies
 from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, Planner
 from langchain_compat._commands.migrate.lcel.rewrites.stop_words import is_of_today
-from langchain_compat._commands.migrate.lcel.rewrites.text_loop import Protocol, TextPlanner
+from langchain_compat._commands.migrate.lcel.rewrites.text_loop import PIPED_REACT, TextPlanner
 from langchain_compat._commands.migrate.lcel.tools import check_tool_results, check_tools, kind_of
 from langchain_compat._seam import written_before
 
@@ -43,7 +42,7 @@ def piped_agent(made: Construction, node: ast.expr, tools: ast.expr) -> Planner 
     prompt = _take_steps_out(made, first, users_prompt(made, template), kind)
     if kind == "ReActSingleInputOutputParser":
         made.draft.replace(parser, f"{made.imported('StrOutputParser', parser)}()")
-        return TextPlanner(Protocol(replies.REACT, thought="Thought: ", is_pipe=True), prompt)
+        return TextPlanner(PIPED_REACT, prompt)
     if check_tools(flow, tools) and written_before("schemas_without_titles"):
         raise StaysError(tools, "its release sent the titles in these tools' schemas, which today's leaves out")
     if "Tools" in kind:

@@ -17,7 +17,7 @@ from langchain_compat._commands.migrate.lcel.rewrites.agent_prompts import Toolb
 from langchain_compat._commands.migrate.lcel.rewrites.agents import only_executor
 from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, pass_over_slips
 from langchain_compat._commands.migrate.lcel.rewrites.stop_words import answering
-from langchain_compat._commands.migrate.lcel.rewrites.text_loop import Protocol, TextPlanner, text_loop
+from langchain_compat._commands.migrate.lcel.rewrites.text_loop import PIPED_REACT, Protocol, TextPlanner, text_loop
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
 from langchain_compat._seam import default_text, written_before
 from langchain_compat.agents.agent_types import AgentType
@@ -93,7 +93,7 @@ def _protocol(kind: _Kind, options: Options) -> Protocol:
 
 def initialize(made: Construction) -> Plan:
     options = made.arguments("tools llm agent")
-    chosen = _agent_type(made, options)
+    chosen = agent_type(made, options, "agent")
     pass_over_slips(options, "tools", "llm", "agent_kwargs", "agent_path")
     if chosen is AgentType.OPENAI_FUNCTIONS:
         return functions.initialize(made, options)
@@ -122,7 +122,7 @@ def created(made: Construction) -> TextPlanner:
     options = made.arguments("llm tools prompt")
     only_executor(made)
     model, tools, prompt = options.need("llm"), options.need("tools"), users_prompt(made, options.need("prompt"))
-    protocol, form = Protocol(replies.REACT, ("\nObservation",), thought="Thought: ", is_pipe=True), "rendered"
+    protocol, form = PIPED_REACT, "rendered"
     if "react" not in made.kind:
         protocol = replace(protocol, reader=replies.JSON, holds={"fenced": False, "needs_input": False})
     if "json" in made.kind:
@@ -218,14 +218,14 @@ def _write_out(made: Construction, kind: _Kind) -> tuple[str, ...] | None:
     return prompt.variables
 
 
-def _agent_type(made: Construction, options: Options) -> AgentType:
-    if (node := options.get("agent")) is None:
+def agent_type(made: Construction, options: Options, name: str) -> AgentType:
+    if (node := options.get(name)) is None:
         return AgentType.ZERO_SHOT_REACT_DESCRIPTION
     names = {it.value if isinstance(it, ast.Constant) else last_word(it) for it in made.flow.origins(node)}
     for known in AgentType:
         if names <= {known.name, known.value}:
             return known
-    raise StaysError(node, "agent= is only known at run time")
+    raise StaysError(node, f"{name}= is only known at run time")
 
 
 def _assembled(

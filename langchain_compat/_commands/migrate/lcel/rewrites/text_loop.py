@@ -108,6 +108,9 @@ class Protocol:
     parts: dict[str, str] = field(default_factory=dict)
 
 
+PIPED_REACT = Protocol(replies.REACT, ("\nObservation",), thought="Thought: ", is_pipe=True)
+
+
 @dataclass(frozen=True)
 class TextPlanner:
     """An agent that has become a prompt and a model, which gives a text."""
