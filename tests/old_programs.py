@@ -365,6 +365,15 @@ def agent_program(seed, release):
     }
 
 
+PRINTED = """\
+from langchain.memory import ConversationSummaryMemory
+
+for_text = ConversationChain(llm=OpenAI(), memory=ConversationBufferMemory(return_messages=True))
+print(for_text.run("It's me."), for_text.run("Who?"))
+summary = ConversationSummaryMemory(llm=OpenAI(), return_messages=True, memory_key="past")
+for_chat = LLMChain(llm=ChatOpenAI(), prompt=ChatPromptTemplate.from_template("{past} {line}"), memory=summary)
+print(for_chat.run("One."), for_chat.run("Two."))
+"""
 SQL_AGENTS = """\
 from langchain.agents import AgentType
 from langchain_community.agent_toolkits import SQLDatabaseToolkit, create_sql_agent
@@ -503,6 +512,7 @@ def other_programs(release):
     saved = {"say.json": json.dumps(saved_chain("Say {x}", "x")), "read.json": json.dumps(stuff)}
     programs = {"store": {"app.py": HEADER + STORE}, "loading": {"app.py": HEADER + LOADING, **saved}}
     programs["uses"] = {"app.py": HEADER + USES}
+    programs["printed"] = {"app.py": HEADER + PRINTED}
     programs["renamed"] = {"app.py": HEADER + RENAMED}
     if not release.startswith("0.0."):
         programs["builders"] = {"app.py": HEADER + BUILDERS}

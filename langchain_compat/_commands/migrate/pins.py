@@ -24,11 +24,17 @@ from langchain_compat_mapping.models import REASONING_IS_OPTIONAL
 _NEWER_MODELS = re.compile(r"o\d|gpt-([5-9]|\d\d)|.*codex", re.IGNORECASE)
 _UNPINNED = {
     "CommaSeparatedListOutputParser": "list_cut_at_any_comma",
-    "HuggingFaceHub": "hub_reply_keeps_prompt",
-    "SQLDatabaseToolkit": "sql_tool_schemas",
-    "create_sql_agent": "sql_tool_schemas",
     "StructuredTool": "tool_description_without_signature",
     "TokenTextSplitter": "no_chunk_after_the_end",
+}
+# The hook patches these in the packages that have them today. Each has the last change that would show without it.
+_PATCHED = {
+    "HuggingFaceHub": "hub_reply_keeps_prompt",
+    "PyMuPDFLoader": "pymupdf_metadata",
+    "SQLDatabaseToolkit": "sql_tool_schemas",
+    "load_tools": "wikipedia_schema",
+    **dict.fromkeys(["PyPDFDirectoryLoader", "PyPDFLoader"], "pypdf_metadata"),
+    **{f"create_{it}_agent": "signature_in_tool_listing" for it in ("csv", "pandas_dataframe", "python", "sql")},
 }
 _INSTRUCTIONS = {
     "CommaSeparatedListOutputParser": "list:CommaSeparatedListOutputParser.get_format_instructions#1",
@@ -68,6 +74,14 @@ def unpinned(usage: Usage, name: Name) -> Iterator[str]:
         functions = [usage.parents[usage.call_of(node) or node] for node in nodes]
         if not all(isinstance(it, Function) and _signature(it) for it in functions):
             yield "a tool's description no longer begins with its signature; pass description= where none is written"
+
+
+def patched(usage: Usage) -> Iterator[tuple[ast.alias, str]]:
+    """The imports of integrations that only the hook keeps as they were."""
+    for it in usage.imports:
+        change = _PATCHED.get(it.name or "")
+        if change and it.uses and it.module.startswith("langchain") and written_before(change):
+            yield it.alias, f"{it.name} has changed since your release, in which {changes()[change].before}"
 
 
 def _has_other_instructions(usage: Usage, parser: str) -> bool:

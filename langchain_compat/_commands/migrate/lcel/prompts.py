@@ -37,6 +37,12 @@ class Model(NamedTuple):
     is_chat: bool | None
 
 
+class TextVariable(str):
+    """One that is filled into a text, where a placeholder takes messages."""
+
+    __slots__ = ()
+
+
 class _UnseenError(Exception):
     pass
 
@@ -77,7 +83,7 @@ def default_prompt(made: Construction, wish: str, key: str, model: Model | None 
 
 
 def fields_of(template: str) -> list[str]:
-    return [name for _, name, _, _ in string.Formatter().parse(template) if name is not None]
+    return [TextVariable(name) for _, name, _, _ in string.Formatter().parse(template) if name is not None]
 
 
 def default_template(made: Construction, wish: str, key: str) -> str:
@@ -190,7 +196,7 @@ def _variables_of_call(flow: Flow, call: ast.Call, partials: list[str]) -> list[
     if kind not in ("PromptTemplate", "FewShotPromptTemplate") or not isinstance(declared, ast.List):
         raise _UnseenError
     names = [flow.constant(it) for it in declared.elts]
-    return names if all(isinstance(it, str) for it in names) else _unseen()
+    return list(map(TextVariable, names)) if all(isinstance(it, str) for it in names) else _unseen()
 
 
 def _changes(flow: Flow, attribute: Any) -> bool:

@@ -52,6 +52,9 @@ def test_an_integration_gets_the_defaults_of_its_release(migrate, source, releas
     [
         (JSON.format("pydantic_object=Town"), "0.3.30", True),
         (JSON.format(""), "0.3.30", False),
+        ("from langchain.agents import load_tools\nload_tools(['wikipedia'])\n", "0.0.240", True),
+        ("from langchain.document_loaders import PyPDFLoader\nPyPDFLoader(path)\n", "0.2.17", True),
+        ("from langchain.document_loaders import PyPDFLoader\nPyPDFLoader(path)\n", "0.3.30", False),
         ("from langchain.agents import create_sql_agent\ncreate_sql_agent(llm, kit)\n", "0.0.354", True),
         ("from langchain.agents import create_sql_agent\ncreate_sql_agent(llm, kit)\n", "0.3.30", False),
     ],

@@ -16,7 +16,6 @@ from langchain_compat._commands.migrate.lcel.templates import Templates
 from langchain_compat._commands.migrate.lcel.tools import check_tools
 from langchain_compat._seam import default_data, default_text, escape_braces, written_before, written_since
 
-_LAST_VARIABLES = f"{{input}}{{chat_history}}{{{SCRATCHPAD}}}"
 _DESCRIBE = r"""
     def describe(tools):
         lines = [$line for it in tools]  # if line
@@ -126,9 +125,10 @@ def conversational_chat(made: Construction, options: Options, tools: Toolbox) ->
         _message("human", call_of(f"{human}.format", describing(made, tools, "bullets"))),
         call_of(made.imported("MessagesPlaceholder"), literal(SCRATCHPAD)),
     ]
-    return _chat_prompt(made, messages), _variables(
-        made, options, [system, _Piece(_LAST_VARIABLES)], *fields_of(_LAST_VARIABLES)
-    )
+    own = users_prompt(made, system.text).variables if isinstance(system.text, ast.expr) else ()
+    declared = options.words("input_variables") if "input_variables" in options.left else ()
+    variables = [*(declared if own is None else own), "input", "chat_history", SCRATCHPAD]
+    return _chat_prompt(made, messages), Prompt("", tuple(dict.fromkeys(variables)))
 
 
 def self_ask(made: Construction, options: Options, tools: Toolbox) -> tuple[Code, Prompt]:

@@ -11,9 +11,19 @@ from langchain_compat._commands.migrate.lcel.callers import is_pure
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import UNKNOWN_KEY, Body, Plan, Values, require, settled, stepwise
+from langchain_compat._commands.migrate.lcel.prompts import TextVariable
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
-from langchain_compat._seam import written_before
+from langchain_compat._seam import HumanMessage, SystemMessage, written_before
 
+_AS_PRINTED = '''
+    def as_printed(messages):
+        """The prompt has always held the list as Python printed it. Today's messages print more."""
+        shown = []
+        for it in messages:
+            end = END
+            shown.append(f"{type(it).__name__}(content={it.content!r}{end}")
+        return f"[{', '.join(shown)}]"
+'''
 _LIST_MEMBERS = {"messages": "", "clear": ".clear", "add_messages": ".extend"}
 _ADDERS = {"add_user_message": "HumanMessage", "add_ai_message": "AIMessage", "add_message": ""}
 
@@ -192,17 +202,25 @@ def remembering(made: Construction, plan: Plan, holder: str, memory: Memory) -> 
     if UNKNOWN_KEY in plan.outputs and memory.output_key:
         raise StaysError(made.call, "its output_key is only known at run time")
     inner = stepwise(made, plan, "reply_chain")
+    is_printed = memory.as_messages and any(it == memory.key and isinstance(it, TextVariable) for it in plan.inputs)
 
     def steps(body: Body, values: Values) -> Values:
         past = memory.read(body, holder, values)
         if plan.is_open or memory.key in plan.inputs or memory.key in body.wanted:
             past = body.named(memory.key, past)
-        results = settled(body, inner(body, {**values, memory.key: past}))
+        shown = call_of(_printer(made), past) if is_printed else past
+        results = settled(body, inner(body, {**values, memory.key: shown}))
         memory.write(body, holder, values, {key: results[key] for key in plan.outputs})
         return {memory.key: past, **results}
 
     inputs = dict.fromkeys(key for key in (*plan.inputs, memory.input_key) if key and key != memory.key)
     return replace(plan, inputs=tuple(inputs), pipe=None, steps=steps, remembered=(*plan.remembered, memory.key))
+
+
+def _printer(made: Construction) -> str:
+    usual, system = (repr(kind("")).partition("''")[2] for kind in (HumanMessage, SystemMessage))
+    end = literal(usual) if usual == system else f'{literal(system)} if it.type == "system" else {literal(usual)}'
+    return made.helper(_AS_PRINTED.replace("END", end))
 
 
 def rewrite_use(made: Construction, memory: Memory, use: ast.expr) -> bool:

@@ -49,7 +49,7 @@ def read_only(made: Construction) -> Memory:
     node = made.arguments().need("memory")
     inner = _part(made, node)
     made.draft.replace(made.call, made.quote(node, operand=True))
-    return ReadOnly(key=inner.key, parts=(inner,))
+    return ReadOnly(key=inner.key, as_messages=inner.as_messages, parts=(inner,))
 
 
 def combined(made: Construction) -> Memory:
