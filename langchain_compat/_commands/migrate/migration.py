@@ -11,18 +11,12 @@ from langchain_compat._commands.migrate.imported import langchain_imports, named
 from langchain_compat._commands.migrate.keeping import Keeper
 from langchain_compat._commands.migrate.names import Name, is_installed, is_langchain
 from langchain_compat._commands.migrate.packages import missing_package
-from langchain_compat._commands.migrate.pins import (
-    anthropic_limit,
-    needs_adapting,
-    patched,
-    pins,
-    structured_output,
-    unpinned,
-)
+from langchain_compat._commands.migrate.pins import anthropic_limit, needs_adapting, pins, structured_output
 from langchain_compat._commands.migrate.project import Project
 from langchain_compat._commands.migrate.statements import Clause, insert_before, rewrite_imports
 from langchain_compat._commands.migrate.survey import obstacle_to
 from langchain_compat._commands.migrate.targets import Target, compat_target, is_old_openai, modern_target, our_module
+from langchain_compat._commands.migrate.unpinned import patched, unpinned
 from langchain_compat._commands.migrate.unused import UnusedImports, repeated
 from langchain_compat._commands.migrate.usage import Import, Usage
 from langchain_compat.hook.locate import Kind
@@ -69,8 +63,8 @@ class Rewrite:
         if migration.modern and migration.has_openai:
             self.edits += structured_output(usage)
         self.edits += anthropic_limit(usage)
-        for alias, why in patched(usage):
-            self._keep_hook(alias, why)
+        for place, why in patched(usage):
+            self._keep_hook(place, why)
         for node, name in names_used(usage):
             if self._clauses.get(node) == []:  # type: ignore[arg-type]
                 continue

@@ -13,34 +13,14 @@ from langchain_compat._commands.migrate.imported import references_to
 from langchain_compat._commands.migrate.names import Name
 from langchain_compat._commands.migrate.subclasses import add_keyword
 from langchain_compat._commands.migrate.targets import is_old_openai
-from langchain_compat._commands.migrate.usage import Function, Usage, keywords_of, last_word
+from langchain_compat._commands.migrate.usage import Function, Usage, keywords_of
 from langchain_compat._openai.today.choice import answering_model
-from langchain_compat._seam import written_before, written_for
+from langchain_compat._seam import written_before
 from langchain_compat.hook.patches import stock_tools, vendor_models
-from langchain_compat_mapping.changes import changes
 from langchain_compat_mapping.models import REASONING_IS_OPTIONAL
 
 # These refuse `max_tokens`, so today's class is right to rename it.
 _NEWER_MODELS = re.compile(r"o\d|gpt-([5-9]|\d\d)|.*codex", re.IGNORECASE)
-_UNPINNED = {
-    "CommaSeparatedListOutputParser": "list_cut_at_any_comma",
-    "StructuredTool": "tool_description_without_signature",
-    "TokenTextSplitter": "no_chunk_after_the_end",
-}
-# The hook patches these in the packages that have them today. Each has the last change that would show without it.
-_PATCHED = {
-    "HuggingFaceHub": "hub_reply_keeps_prompt",
-    "PyMuPDFLoader": "pymupdf_metadata",
-    "SQLDatabaseToolkit": "sql_tool_schemas",
-    "load_tools": "wikipedia_schema",
-    **dict.fromkeys(["PyPDFDirectoryLoader", "PyPDFLoader"], "pypdf_metadata"),
-    **{f"create_{it}_agent": "signature_in_tool_listing" for it in ("csv", "pandas_dataframe", "python", "sql")},
-}
-_INSTRUCTIONS = {
-    "CommaSeparatedListOutputParser": "list:CommaSeparatedListOutputParser.get_format_instructions#1",
-    "PydanticOutputParser": "pydantic:_PYDANTIC_FORMAT_INSTRUCTIONS",
-    "XMLOutputParser": "xml:XML_FORMAT_INSTRUCTIONS",
-}
 _PLAIN_TYPE = re.compile(r"((str|int|float|bool|list|dict|None)\b|[\[\], |])*")
 
 
@@ -57,37 +37,6 @@ def pins(usage: Usage, name: Name) -> list[Edit]:
     if name.name.endswith("CharacterTextSplitter") and written_before("literal_separators"):
         return [add_keyword(usage, call, "is_separator_regex=True") for call in calls if _may_split_by_pattern(call)]
     return [edit for call in calls for edit in _integration(usage, call, name.name)]
-
-
-def unpinned(usage: Usage, name: Name) -> Iterator[str]:
-    """Say what only the hook keeps as it was, since no argument of today's class brings the old way back."""
-    nodes = references_to(usage, name)
-    only_tested = nodes and all(last_word(getattr(usage.parents[it], "func", it)) == "isinstance" for it in nodes)
-    if (change := _UNPINNED.get(name.name)) and written_before(change) and not only_tested:
-        yield f"{name.name} has changed since your release, in which {changes()[change].before}"
-    elif "get_format_instructions" in usage.attributes and _has_other_instructions(usage, name.name):
-        yield f"today's {name.name} words its format instructions differently; write the old text into your prompt"
-    own_models = any(it.module == "pydantic" for it in usage.imports) and (written_for("pydantic") or (2,)) < (2,)
-    if name.name == "PydanticOutputParser" and own_models:
-        yield "pydantic 2 writes another schema into the prompt; import your models' base from pydantic.v1"
-    if name.name == "tool" and written_before("tool_description_without_signature"):
-        functions = [usage.parents[usage.call_of(node) or node] for node in nodes]
-        if not all(isinstance(it, Function) and _signature(it) for it in functions):
-            yield "a tool's description no longer begins with its signature; pass description= where none is written"
-
-
-def patched(usage: Usage) -> Iterator[tuple[ast.alias, str]]:
-    """The imports of integrations that only the hook keeps as they were."""
-    for it in usage.imports:
-        change = _PATCHED.get(it.name or "")
-        if change and it.uses and it.module.startswith("langchain") and written_before(change):
-            yield it.alias, f"{it.name} has changed since your release, in which {changes()[change].before}"
-
-
-def _has_other_instructions(usage: Usage, parser: str) -> bool:
-    if parser == "JsonOutputParser":
-        return written_before("texts_of_1x") and any(it.arg == "pydantic_object" for it in usage.all(ast.keyword))
-    return parser in _INSTRUCTIONS and stock_tools.is_reworded(f"langchain_core.output_parsers.{_INSTRUCTIONS[parser]}")
 
 
 def needs_adapting(usage: Usage, name: Name) -> bool:
@@ -172,14 +121,14 @@ def _tool_description(usage: Usage, node: ast.expr) -> Iterator[Edit]:
     name = usage.constant(call.args[0]) if call and call.args else function.name
     text = ast.get_docstring(function, clean=False) or ""
     text = text if written_before("tool_docstring_dedented") else dedent(text)
-    signature = _signature(function)
+    signature = signature_of(function)
     if text and signature and isinstance(name, str) and not (call and "description" in keywords_of(call)):
         argument = f"description={literal(f'{name}{signature} - {text.strip()}')}"
         cell = usage.cell(node)
         yield add_keyword(usage, call, argument) if call else cell.insert(cell.span(node)[1], f"({argument})")
 
 
-def _signature(function: Function) -> str | None:
+def signature_of(function: Function) -> str | None:
     """As `inspect.signature` prints it, if that can be told without running anything."""
     spec = function.args
     if spec.vararg or spec.kwonlyargs or not all(isinstance(it, ast.Constant) for it in spec.defaults):

@@ -9,6 +9,7 @@ from langchain_compat._commands.cli.main import main
 WIKIPEDIA = "from langchain.tools import WikipediaQueryRun\nWikipediaQueryRun(api_wrapper=wiki{})\n"
 JSON = "from langchain_core.output_parsers import JsonOutputParser as Parser\nParser({}).get_format_instructions()\n"
 LITELLM = "from langchain.chat_models import ChatLiteLLM as C\nC(n=2)\n"
+PIPE = "from langchain_core.runnables import RunnablePassthrough as P\n{{'context': {}, 'question': P()}} | prompt\n"
 DESCRIBE = "from langchain.tools.render import format_tool_to_openai_function as describe\ndescribe(tool)\n"
 
 
@@ -52,6 +53,9 @@ def test_an_integration_gets_the_defaults_of_its_release(migrate, source, releas
     [
         (JSON.format("pydantic_object=Town"), "0.3.30", True),
         (JSON.format(""), "0.3.30", False),
+        (PIPE.format("store.as_retriever()"), "0.1.20", True),
+        (PIPE.format("retriever | joined"), "0.1.20", False),
+        (PIPE.format("retriever"), "0.3.30", False),
         ("from langchain.agents import load_tools\nload_tools(['wikipedia'])\n", "0.0.240", True),
         ("from langchain.document_loaders import PyPDFLoader\nPyPDFLoader(path)\n", "0.2.17", True),
         ("from langchain.document_loaders import PyPDFLoader\nPyPDFLoader(path)\n", "0.3.30", False),

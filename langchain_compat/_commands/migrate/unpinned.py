@@ -1,0 +1,79 @@
+"""What only the hook keeps as it was, since no argument of today's class brings the old way back."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from langchain_compat._commands.migrate.cells import Located
+from langchain_compat._commands.migrate.imported import references_to
+from langchain_compat._commands.migrate.names import Name
+from langchain_compat._commands.migrate.pins import signature_of
+from langchain_compat._commands.migrate.usage import Function, Usage, last_word
+from langchain_compat._seam import written_before, written_for
+from langchain_compat.hook.patches import stock_tools
+from langchain_compat_mapping.changes import changes
+
+_UNPINNED = {
+    "CommaSeparatedListOutputParser": "list_cut_at_any_comma",
+    "StructuredTool": "tool_description_without_signature",
+    "TokenTextSplitter": "no_chunk_after_the_end",
+}
+# The hook patches these in the packages that have them today. Each has the last change that would show without it.
+_PATCHED = {
+    "HuggingFaceHub": "hub_reply_keeps_prompt",
+    "PyMuPDFLoader": "pymupdf_metadata",
+    "SQLDatabaseToolkit": "sql_tool_schemas",
+    "load_tools": "wikipedia_schema",
+    **dict.fromkeys(["PyPDFDirectoryLoader", "PyPDFLoader"], "pypdf_metadata"),
+    **{f"create_{it}_agent": "signature_in_tool_listing" for it in ("csv", "pandas_dataframe", "python", "sql")},
+}
+_INSTRUCTIONS = {
+    "CommaSeparatedListOutputParser": "list:CommaSeparatedListOutputParser.get_format_instructions#1",
+    "PydanticOutputParser": "pydantic:_PYDANTIC_FORMAT_INSTRUCTIONS",
+    "XMLOutputParser": "xml:XML_FORMAT_INSTRUCTIONS",
+}
+_PRINTED_DOCUMENTS = "documents are printed into a prompt here, and today's print other fields; join their page_content"
+
+
+def unpinned(usage: Usage, name: Name) -> Iterator[str]:
+    """Say why a name that moves to today's LangChain still needs the hook."""
+    nodes = references_to(usage, name)
+    only_tested = nodes and all(last_word(getattr(usage.parents[it], "func", it)) == "isinstance" for it in nodes)
+    if (change := _UNPINNED.get(name.name)) and written_before(change) and not only_tested:
+        yield f"{name.name} has changed since your release, in which {changes()[change].before}"
+    elif "get_format_instructions" in usage.attributes and _has_other_instructions(usage, name.name):
+        yield f"today's {name.name} words its format instructions differently; write the old text into your prompt"
+    own_models = any(it.module == "pydantic" for it in usage.imports) and (written_for("pydantic") or (2,)) < (2,)
+    if name.name == "PydanticOutputParser" and own_models:
+        yield "pydantic 2 writes another schema into the prompt; import your models' base from pydantic.v1"
+    if name.name == "tool" and written_before("tool_description_without_signature"):
+        functions = [usage.parents[usage.call_of(node) or node] for node in nodes]
+        if not all(isinstance(it, Function) and signature_of(it) for it in functions):
+            yield "a tool's description no longer begins with its signature; pass description= where none is written"
+
+
+def patched(usage: Usage) -> Iterator[tuple[Located, str]]:
+    """The places that need the hook wherever their names are imported from."""
+    if written_before("empty_dicts_in_repr"):
+        yield from ((it, _PRINTED_DOCUMENTS) for it in _documents_for_a_prompt(usage))
+    for it in usage.imports:
+        change = _PATCHED.get(it.name or "")
+        if change and it.uses and it.module.startswith("langchain") and written_before(change):
+            yield it.alias, f"{it.name} has changed since your release, in which {changes()[change].before}"
+
+
+def _has_other_instructions(usage: Usage, parser: str) -> bool:
+    if parser == "JsonOutputParser":
+        return written_before("texts_of_1x") and any(it.arg == "pydantic_object" for it in usage.all(ast.keyword))
+    return parser in _INSTRUCTIONS and stock_tools.is_reworded(f"langchain_core.output_parsers.{_INSTRUCTIONS[parser]}")
+
+
+def _documents_for_a_prompt(usage: Usage) -> Iterator[ast.expr]:
+    """The retriever in `{"context": retriever} | prompt`."""
+    for pipe in usage.all(ast.BinOp):
+        is_pipe = isinstance(pipe.op, ast.BitOr) and "prompt" in last_word(pipe.right).lower()
+        for value in pipe.left.values if is_pipe and isinstance(pipe.left, ast.Dict) else ():
+            last = value.right if isinstance(value, ast.BinOp) else value
+            if last_word(getattr(last, "func", last)).lower().endswith("retriever"):
+                yield last
