@@ -14,10 +14,10 @@ from typing import Any
 
 from langchain_compat.standin.exchange import Exchange, Request, Responder, Response, failure, parse_body
 from langchain_compat.standin.model import StandInModel
+from langchain_compat.standin.startup.divert import DUMMY_KEY
 from langchain_compat.standin.streams import encode_events
 
 HOST = "127.0.0.1"
-DUMMY_KEY = "sk-stand-in"
 # The variables that each vendor's clients read, in today's and older spellings, and the path that they expect there.
 ADDRESSES = {
     "openai": {"OPENAI_API_BASE": "/v1", "OPENAI_BASE_URL": "/v1", "AZURE_OPENAI_ENDPOINT": ""},

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from processes import python
 
-from langchain_compat.standin.server import DUMMY_KEY, StandIn
+from langchain_compat.standin.server import StandIn
+from langchain_compat.standin.startup.divert import DUMMY_KEY
 
 distributed = pytest.importorskip("distributed")
 

@@ -21,7 +21,8 @@ from langchain_compat.load.builder import SavedBuilder
 from langchain_compat.load.parts import MissingPart, SavedPath, dotted_path
 from langchain_compat.load.revival import detect_format
 from langchain_compat.load.source import SavedSource, read_saved
-from langchain_compat.standin.server import DUMMY_KEY, StandIn
+from langchain_compat.standin.server import StandIn
+from langchain_compat.standin.startup.divert import DUMMY_KEY
 from langchain_compat_mapping.saved_types import SAVED_TYPES
 
 _OWN_CLIENTS = {

@@ -16,8 +16,7 @@ from langchain_compat._commands.record.masks import map_texts
 from langchain_compat._commands.record.recording import Recording
 from langchain_compat.standin.exchange import Exchange, Request, Response
 from langchain_compat.standin.routes.table import ROUTES
-from langchain_compat.standin.server import DUMMY_KEY
-from langchain_compat.standin.startup.divert import ADDRESS_HEADER
+from langchain_compat.standin.startup.divert import ADDRESS_HEADER, DUMMY_KEY
 
 REDACTED = "<key>"
 _SECRET_NAME = re.compile(r"(?i)(?:^|[-_]|api)(?:key|token|secret|password|authorization|sig)$")

@@ -16,6 +16,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 SERVER = "_LANGCHAIN_COMPAT_SERVER"
+DUMMY_KEY = "sk-stand-in"
 ADDRESS_HEADER = "x-langchain-compat-address"
 _ENDPOINT = re.compile(
     r"(?:(?P<ollama>/api/(?:generate|chat|embed|embeddings))"
@@ -162,12 +163,26 @@ def _grpc(grpc: Any) -> None:
     grpc.secure_channel = secure_channel
 
 
+def _openai(openai: Any) -> None:
+    """Its module-level client refuses to choose between OpenAI and Azure, and we set the variables of both."""
+
+    def has_azure() -> bool:
+        has_own_address = openai.azure_endpoint not in (None, _state["origin"])
+        return has_own_address or os.getenv("AZURE_OPENAI_API_KEY", DUMMY_KEY) != DUMMY_KEY
+
+    def has_openai() -> bool:
+        return os.getenv("OPENAI_API_KEY", DUMMY_KEY) != DUMMY_KEY
+
+    openai._has_azure_credentials, openai._has_openai_credentials = has_azure, has_openai
+
+
 _PATCHES: dict[str, Callable[[Any], None]] = {
     "aiohttp": _aiohttp,
     "grpc": _grpc,
     "grpc.aio": _grpc,
     "httpx": _httpx,
     "httpx2": _httpx,
+    "openai": _openai,
     "urllib.request": _urllib,
     "urllib3": _urllib3,
 }

@@ -189,3 +189,17 @@ def test_a_grpc_channel_to_a_model_is_refused_and_any_other_opens(tmp_path):
     write(tmp_path, {"grpc/__init__.py": fake, "grpc/aio.py": fake, "app.py": program})
     done = python("-m", "langchain_compat", "run", "--offline", tmp_path / "app.py")
     assert done.stdout.split() == ["vectors.test:443", "refused"] * 2, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "path"),
+    [
+        ("", "/v1/chat/completions"),
+        ("openai.azure_endpoint, openai.api_version = 'http://127.0.0.1:9', '1'", "/openai/deployments/m/chat/"),
+    ],
+)
+def test_our_variables_do_not_choose_the_vendor_of_the_module_level_client(tmp_path, settings, path):
+    write(tmp_path, {"app.py": f"import openai\n{settings}\nopenai.chat.completions.create(model='m', messages=[])"})
+    out = tmp_path / "app.json"
+    assert main(["record", "--offline", "--out", str(out), "--", sys.executable, str(tmp_path / "app.py")]) == 0
+    assert json.loads(out.read_text())["exchanges"][0]["request"]["path"].startswith(path)
