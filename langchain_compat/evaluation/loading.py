@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from langchain_compat._seam import require
+from langchain_compat._seam import require, written_before
 from langchain_compat.evaluation import judges
 from langchain_compat.evaluation.criteria import CriteriaEvalChain, LabeledCriteriaEvalChain
 from langchain_compat.evaluation.embedding_distance import (
@@ -79,7 +79,9 @@ def load_evaluator(evaluator: EvaluatorType | str, *, llm: AnyModel | None = Non
     if llm is None:
         from langchain_compat._openai.legacy.chat_models import ChatOpenAI
 
-        llm = ChatOpenAI(model="gpt-4", temperature=0, model_kwargs={"seed": 42})
+        llm = ChatOpenAI(
+            model="gpt-4", temperature=0, model_kwargs={} if written_before("seeded_judge") else {"seed": 42}
+        )
     return _OURS[name].from_llm(llm=llm, **kwargs)
 
 

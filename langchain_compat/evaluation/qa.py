@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 from typing_extensions import Self
 
-from langchain_compat._seam import Callbacks, default_prompt
+from langchain_compat._seam import Callbacks, default_prompt, written_before
 from langchain_compat.chains.base import Values
 from langchain_compat.chains.llm import LLMChain
 from langchain_compat.evaluation.schema import GradingChain, with_variables
@@ -37,6 +37,10 @@ class _QAGrader(GradingChain):
         return {"query": input, self._reference: reference, "result": prediction}
 
     def _verdict(self, reply: Any) -> Values:
+        if written_before("whole_reply_as_reasoning"):
+            reasoning, _, verdict = reply.strip().rpartition("\n")
+            grade = re.search("(?:IN)?CORRECT", verdict.upper())
+            return {"reasoning": reasoning.strip() or None, "value": verdict, "score": grade and _SCORES[grade[0]]}
         words = reply.split()
         grades = [*re.findall(r"grade:\s*(correct|incorrect)", reply, re.IGNORECASE), *words[:1], *words[-1:]]
         value = next((word for grade in grades if (word := grade.strip(string.punctuation).upper()) in _SCORES), None)

@@ -20,6 +20,7 @@ def follow_release_in_chat(cls: _Class) -> _Class:
         ("__init__", _with_chat_defaults),
         ("_get_request_payload", _older_payload),
         ("bind_tools", _naming_the_tool),
+        ("get_num_tokens_from_messages", _counting_as_first_snapshot),
         ("with_structured_output", _by_function_calling),
     ):
         setattr(cls, name, decorate(getattr(cls, name)))
@@ -101,3 +102,10 @@ def _by_function_calling(today: _Today, model: Any, /, schema: Any = None, **opt
 def _with_empty_bias(today: _Today, model: Any, /, *args: Any, **given: Any) -> None:
     today(model, *args, **given)
     _fill(model, given, {"logit_bias": {}})
+
+
+@used_before("turbo_counted_as_itself")
+def _counting_as_first_snapshot(today: _Today, model: Any, /, *args: Any, **options: Any) -> Any:
+    if model.model_name == "gpt-3.5-turbo" and not model.tiktoken_model_name:
+        model = model.model_copy(update={"tiktoken_model_name": "gpt-3.5-turbo-0301"})
+    return today(model, *args, **options)

@@ -7,6 +7,9 @@ import openai
 import pytest
 
 from langchain_compat._openai.legacy.chat_models import ChatOpenAI
+from langchain_compat._openai.partner.chat_models import ChatOpenAI as PartnerChatOpenAI
+from langchain_compat._project.current import using_project
+from langchain_compat._seam import HumanMessage
 from langchain_compat.load.load import load
 
 
@@ -49,3 +52,12 @@ def test_a_revived_client_keeps_the_defaults_of_its_writer(monkeypatch):
     assert (chat.temperature, chat.n) == (None, None)
     completion = load(saved("llms", "OpenAI") | {"package": "langchain_community"})
     assert completion.model_name == "gpt-3.5-turbo-instruct"
+
+
+@pytest.mark.parametrize(("partner", "tokens"), [("0.0.2", 15), ("0.0.6", 13)])
+def test_the_first_partner_package_framed_each_message_with_a_token_more(tmp_path, monkeypatch, partner, tokens):
+    """The counts are those of the real packages, for which each role and text here is one token."""
+    (tmp_path / "requirements.txt").write_text(f"langchain==0.1.0\nlangchain-openai=={partner}\n")
+    monkeypatch.setattr(PartnerChatOpenAI, "get_token_ids", lambda self, text: [0])
+    with using_project(tmp_path):
+        assert PartnerChatOpenAI(api_key="k").get_num_tokens_from_messages([HumanMessage("a")] * 2) == tokens

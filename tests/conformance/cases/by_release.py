@@ -163,6 +163,50 @@ def paint(colour: str, coats: int, brushes: list = None):
     """
 
 
+def sent_as_function(function):
+    from langchain.chains.openai_functions import create_openai_fn_chain
+    from langchain.chat_models import ChatOpenAI
+    from langchain.prompts import ChatPromptTemplate
+
+    model, prompt = ChatOpenAI(openai_api_key="k"), ChatPromptTemplate.from_template("{text}")
+    return create_openai_fn_chain([function], model, prompt).llm_kwargs["functions"]
+
+
+def case_docstring_with_types():
+    def weather(city: str, days: int = 1) -> str:
+        """Give the weather.
+
+        Args:
+            city (str): Where to look.
+            days: How far ahead,
+                counted from today.
+
+        Returns:
+            str: A report.
+        """
+
+    return sent_as_function(weather)
+
+
+def case_docstring_of_other_arguments():
+    def clock(town: str, unit):
+        """Give the time.
+
+        Args:
+            city: Where to look.
+        """
+
+    return sent_as_function(clock)
+
+
+def case_default_judge():
+    from langchain.evaluation import load_evaluator
+
+    with openai_server("Both say tea.\nCORRECT") as server:
+        verdict = load_evaluator("qa").evaluate_strings(input="Drink?", prediction="Tea", reference="Tea")
+    return [{key: server.requests[0]["body"].get(key) for key in ("model", "temperature", "seed")}, verdict]
+
+
 def case_plain_functions_and_models_as_functions():
     from langchain.chains.openai_functions import create_openai_fn_chain, create_structured_output_chain
     from langchain.chat_models import ChatOpenAI

@@ -113,14 +113,7 @@ def older_function_of_model(today: _Today, model: Any, **options: Any) -> Any:
 
 @used_before("functions_by_pydantic")
 def older_function_of_callable(today: _Today, function: Any) -> Any:
-    described = today(function)
-    properties: _Schema = {}
-    for name, schema in described["parameters"].get("properties", {}).items():
-        if name in (annotations := inspect.getfullargspec(function).annotations):
-            known = _simple_schema(annotations[name]) | {key: schema[key] for key in schema.keys() & {"description"}}
-            properties |= {name: known} if known else {}
-    required = described["parameters"].get("required", [])
-    return described | {"parameters": {"type": "object", "properties": properties, "required": required}}
+    return _described_by_signature(function)
 
 
 def is_taken_for_a_function(schema: object) -> bool:
@@ -155,14 +148,27 @@ def older_function_of_class(today: _Today, function: Any, **options: Any) -> Any
     return described
 
 
-def _described_by_signature(model: type) -> _Schema:
-    spec = inspect.getfullargspec(model)
-    kinds = {name: kind for name, kind in spec.annotations.items() if not hasattr(kind, "model_fields")}
-    properties = {name: known for name, kind in kinds.items() if (known := _simple_schema(kind))}
-    required = [name for name in spec.kwonlyargs if name not in (spec.kwonlydefaults or ())]
-    text = re.split(r"\n\n(?:Args|Returns|Example):", inspect.getdoc(model) or "")[0].replace("\n\n", " ")
+def _described_by_signature(function: Any) -> _Schema:
+    spec, docstring = inspect.getfullargspec(function), inspect.getdoc(function) or ""
+    notes = _notes_on_arguments(docstring)
+    properties = {
+        name: known
+        for name, kind in spec.annotations.items()
+        if name != "return" and not (isinstance(function, type) and hasattr(kind, "model_fields"))
+        if (known := _simple_schema(kind) | ({"description": notes[name]} if name in notes else {}))
+    }
+    required = [name for name in spec.args[: len(spec.args) - len(spec.defaults or ())] if name != "self"]
+    required += [name for name in spec.kwonlyargs if name not in (spec.kwonlydefaults or ())]
+    text = re.split(r"(?:^|\n\n)(?:Args|Returns|Example):", docstring)[0].replace("\n\n", " ")
     parameters = {"type": "object", "properties": properties, "required": required}
-    return {"name": model.__name__, "description": text, "parameters": parameters}
+    return {"name": function.__name__, "description": text, "parameters": parameters}
+
+
+def _notes_on_arguments(docstring: str) -> dict[str, str]:
+    """Any line with a colon began a note, and `city (str)` was not taken for `city`."""
+    section = next((part for part in docstring.split("\n\n") if part.startswith("Args:")), "")
+    notes = re.findall(r"\n([^:\n]*):(.*(?:\n[^:\n]*$)*)", section, re.MULTILINE)
+    return {name.strip(): " ".join(map(str.strip, text.split("\n"))) for name, text in notes}
 
 
 def _simple_schema(annotation: Any) -> _Schema:
