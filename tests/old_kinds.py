@@ -275,6 +275,7 @@ print(by_tools(Boat, llm, system_message="Be brief.").invoke({"input": "List for
 """
 MEMORIES = """\
 from langchain.memory import VectorStoreRetrieverMemory
+from langchain.tools import Tool
 from langchain.vectorstores.base import VectorStore
 
 
@@ -310,7 +311,23 @@ async def ask():
     print(plain(await qa.acall("How?")))
 
 
-asyncio.run(ask())
+wait = asyncio.new_event_loop().run_until_complete  # One loop, since a model keeps its connections.
+wait(ask())
+talk = ConversationChain(llm=llm, memory=ConversationSummaryMemory(llm=llm, return_messages=True))
+turns = ConversationBufferMemory(memory_key="chat_history", return_messages=True)
+chat = ConversationalRetrievalChain.from_llm(llm, Notes(), memory=turns, get_chat_history=lambda it: it)
+for said in "It's me", "Bye":
+    print(talk.run(said), chat.run(said))
+unseen = LLMChain(llm=llm, prompt=PromptTemplate.from_template("{notes} for {who}".lower()), verbose=True)
+notes = StuffDocumentsChain(llm_chain=unseen, document_variable_name="notes")
+print(notes.run(input_documents=DOCS, who="Ann"))
+inner = load_qa_chain(llm, prompt=PromptTemplate.from_template("{context} So: {question}".lower()))
+outer = RetrievalQA(combine_documents_chain=inner, retriever=Notes())
+print(outer.run("Who?"), wait(outer.arun("When?")))
+later = RetrievalQA.from_llm(llm, retriever=Notes())
+later.memory = ConversationBufferMemory()
+tool = Tool("later", later.run, "Answers.", coroutine=later.arun)
+print(tool.run("a"), wait(tool.arun("b")), later.memory.buffer)
 review = max(["Good", "Bad"])
 first = LLMChain(llm=llm, prompt=PromptTemplate.from_template("Judge {Review}"))
 steps = [first]
@@ -336,11 +353,14 @@ name = LLMChain(llm=llm, prompt=PromptTemplate.from_template("Name {topic}"))
 qa = RetrievalQA.from_chain_type(llm, retriever=Notes(), return_source_documents=True)
 print((name | RunnablePassthrough.assign(query=lambda it: it["text"]) | qa | plain).invoke({"topic": "a"}))
 prompt = ChatPromptTemplate.from_messages([MessagesPlaceholder(variable_name="past"), ("human", "{said}")])
-talk = LLMChain(llm=llm, prompt=prompt, verbose=True)
+talk = LLMChain(llm=llm, prompt=max([prompt]), verbose=True)
 keys = dict(history_messages_key="past", output_messages_key="text")
 bot = RunnableWithMessageHistory(talk, lambda session_id: past, input_messages_key="said", **keys)
 for said in "Hi", "Bye":
     print(plain(bot.invoke({"said": said}, {"configurable": {"session_id": "a"}})))
+plainly = LLMChain(llm=llm, prompt=PromptTemplate.from_template("{past} {said}"), output_key="output")
+bot = RunnableWithMessageHistory(plainly, lambda _: past, input_messages_key="said", history_messages_key="past")
+print(bot.invoke({"said": "So"}, {"configurable": {"session_id": "a"}})["output"])
 memory = ConversationBufferMemory()
 load = RunnableLambda(memory.load_memory_variables)
 memory.chat_memory.add_user_message(message="Psst")

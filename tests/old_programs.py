@@ -89,9 +89,9 @@ def memory_of(rng, key, messages=False, **more):
 def llm_chain(rng, loud):
     inputs, key = rng.choice([["topic"], ["topic", "tone"]]), rng.choice(["text", "reply"])
     text, setup, more = "Tell of " + " ".join(f"{{{name}}}" for name in inputs), [], f", output_key={key!r}"
-    prompt, kind = template(text), rng.choice(["none", "none", "text", "messages"])
+    prompt, kind = template(text), rng.choice(["none", "none", "text", "listed", "messages"])
     if kind != "none":
-        setup, more = [memory_of(rng, "past", kind == "messages", input_key="topic")], f"{more}, memory=memory"
+        setup, more = [memory_of(rng, "past", kind != "text", input_key="topic")], f"{more}, memory=memory"
         turn = f"HumanMessagePromptTemplate.from_template({text!r})"
         chat = f"ChatPromptTemplate.from_messages([MessagesPlaceholder(variable_name='past'), {turn}])"
         prompt = chat if kind == "messages" else template("{past}\n" + text)

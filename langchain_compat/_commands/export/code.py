@@ -17,6 +17,14 @@ WIDTH = 100
 TAB = "    "
 
 
+class _Rest(str):
+    pass
+
+
+REST = _Rest("\0")
+"""As a key, it stands for all further keys, and its value is the dict of them."""
+
+
 @dataclass(frozen=True)
 class Bracketed:
     """Items between brackets, each after its label: on one line if they fit, else one to a line."""
@@ -59,7 +67,8 @@ def list_of(items: Iterable[Code], brackets: str = "[]") -> Bracketed:
 
 
 def dict_of(items: Mapping[Any, Code]) -> Bracketed:
-    return Bracketed("{", tuple((f"{literal(key)}: ", value) for key, value in items.items()), "}")
+    labelled = (("**" if key is REST else f"{literal(key)}: ", value) for key, value in items.items())
+    return Bracketed("{", tuple(labelled), "}")
 
 
 def piped(*steps: Code) -> Code:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from langchain_compat._commands.export.code import Bracketed, Code, Dotted, call_of, dict_of, flat, literal
+from langchain_compat._commands.export.code import REST, Bracketed, Code, Dotted, call_of, dict_of, flat, literal
 from langchain_compat._commands.migrate.lcel.callers import Caller, is_lone, is_pure
 from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.editing import StaysError
@@ -23,9 +23,11 @@ from langchain_compat._commands.migrate.lcel.plan import (
 )
 from langchain_compat._commands.migrate.usage import Import
 
+_PARAMETERS = {"input_documents": "docs", REST: "inputs"}
 
-def reshape(made: Construction, plan: Plan, callers: Sequence[Caller], *, is_part: bool) -> Shape:
-    """`is_part` says that other code wants just its outputs: a larger chain, or a tool."""
+
+def reshape(made: Construction, plan: Plan, callers: Sequence[Caller], *, is_part: bool, is_coroutine: bool) -> Shape:
+    """`is_part` says that other code wants just its outputs: a larger chain, a pipe or a tool, which may await it."""
     for caller in callers:
         word = caller.whole.id.lower() if isinstance(caller.whole, ast.Name) else ""
         caller.names_its_input = word != "input" and [key.lower() for key in plan.inputs] == [word]
@@ -38,7 +40,7 @@ def reshape(made: Construction, plan: Plan, callers: Sequence[Caller], *, is_par
             _call_pipe(made, plan, caller)
         return Shape(plan, returns=plan.outputs[0])
     given = {caller: _inputs(made, plan, caller) for caller in callers}
-    shape = _define(made, plan, given, is_part=is_part)
+    shape = _define(made, plan, given, is_part=is_part, is_coroutine=is_coroutine)
     for caller in callers:
         if caller.style == "apply":
             _call_for_each(made, shape, caller)
@@ -119,22 +121,23 @@ def _in_thread(made: Construction, caller: Caller, call: Bracketed) -> Bracketed
     return Bracketed(f"{runner}({callee})(", call.items, ")")
 
 
-def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.expr]], *, is_part: bool) -> Shape:
+def _define(
+    made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.expr]], *, is_part: bool, is_coroutine: bool
+) -> Shape:
     callers = [*given, *made.rewriting.outer_callers(made)]
     is_async = bool(callers) and all(it.is_async for it in callers)
-    is_both = not is_async and any(it.is_async for it in callers)
-    if is_both and is_part:
-        raise StaysError(made.call, "it is both called and awaited as the part of something else")
+    is_both = not is_async and (is_coroutine or any(it.is_async for it in callers))
     applied = next((it for it in given if it.style == "apply"), None)
     if applied and (_applies_at_once(made) or plan.is_open or plan.remembered):
         raise StaysError(applied.call, "`apply` is not rewritten for this chain; call it in a loop")
-    if plan.is_open and is_part:
+    takes_more = plan.is_open and is_part
+    if takes_more and (given or plan.remembered):
         raise StaysError(made.call, "the variables of its prompt cannot be seen")
     returns = _returns(made, plan, given, is_part=is_part)
     wanted = {*plan.inputs, *([] if isinstance(returns, str) else returns)}
     passed = dict.fromkeys([*(key for values in given.values() for key in values), *plan.inputs])
     keys = [key for key in passed if (plan.is_open or key in wanted) and key not in (*plan.remembered, "stop")]
-    keys += ["stop"] * ("stop" in passed and plan.takes_stop)
+    keys += ["stop"] * ("stop" in passed and plan.takes_stop) + [REST] * takes_more
     config = any(it.config for it in callers)
     parameters, header, lines = _function(Body(made, is_async=is_async, config=config), plan, keys, returns)
     if is_both:
@@ -142,7 +145,7 @@ def _define(made: Construction, plan: Plan, given: dict[Caller, dict[str, ast.ex
         _, start, rest = _function(Body(made, is_async=True, config=config), plan, keys, returns)
         made.draft.add_step(made.call, "\n".join([start.format(name), *rest]))
     _place(made, header, lines)
-    return Shape(plan, parameters, returns, is_async, config, is_both)
+    return Shape(plan, parameters, returns, is_async, config, is_both, takes_more)
 
 
 def _function(
@@ -151,10 +154,11 @@ def _function(
     """Its parameters by key, its first line with `{}` for the name, and its other lines."""
     made = body.made
     body.wanted = (returns,) if isinstance(returns, str) else returns
-    parameters = {key: body.local("docs" if key == "input_documents" else key) for key in keys}
+    parameters = {key: body.local(_PARAMETERS.get(key, key)) for key in keys}
+    rest: dict[str, str] = {REST: parameters.pop(REST)} if REST in parameters else {}
     header = [name + "=None" * (key == "stop") for key, name in parameters.items()]
-    header += [f"{body.config}=None"] * bool(body.config)
-    values = {**parameters, **plan.steps(body, dict(parameters))}  # type: ignore[misc]
+    header += [f"{body.config}=None"] * bool(body.config) + [f"**{it}" for it in rest.values()]
+    values = {**parameters, **plan.steps(body, {**rest, **parameters})}  # type: ignore[misc]
     require(made, body.wanted, values)
     if isinstance(returns, str):
         body.write("return ", values[returns])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 
-from langchain_compat._commands.export.code import Bracketed, Code, call_of, flat, literal
+from langchain_compat._commands.export.code import REST, Bracketed, call_of, dict_of, flat, literal
 from langchain_compat._commands.migrate.lcel.callers import read_caller
 from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.editing import StaysError, spellings
 from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.lcel.plan import UNKNOWN_KEY, Shape, Values
+from langchain_compat._commands.migrate.lcel.rewrites.memory import Memory, prompted
 from langchain_compat._commands.migrate.usage import keywords_of, last_word
 
 
@@ -30,20 +31,39 @@ def rewrite_step(made: Construction, shape: Shape, step: ast.expr) -> None:
         raise StaysError(step, "it is a step of a pipe, and is not seen to be given a dict")
     if shape.is_async or plan.remembered or UNKNOWN_KEY in plan.outputs or hazards.writes_key(step, plan.reserved):
         raise StaysError(step, "it is a step of a pipe, which would not give it or get from it the same keys")
-    name = made.draft.replacements.get(step) or made.quote(step)
-    if shape.parameters is None and not hazards.needs_own_thread(step):
+    name, memory = made.draft.replacements.get(step) or made.quote(step), _history(made.flow, step)
+    inputs = next(it for it in spellings("inputs") if it != name)
+    values: Values = {key: f"{inputs}[{literal(key)}]" for key in plan.inputs}
+    printed = {
+        key: code
+        for key, it in values.items()
+        if key == memory.key and (code := prompted(made, memory, plan, it)) != it
+    }
+    if shape.parameters is None and not (printed or hazards.needs_own_thread(step)):
         adding = f"{made.imported('RunnablePassthrough', step)}.assign"
         return made.draft.replace(step, call_of(adding, **{plan.outputs[0]: name}))
     # A lambda looks its names up when it is called.
     variables = made.flow.variables(step)
     if not name.isidentifier() or variables.loops(step) or (isinstance(step, ast.Name) and variables.may_change(step)):
         raise StaysError(step, "it is a step of a pipe; keep it in a variable that is assigned once")
-    inputs = next(it for it in spellings("inputs") if it != name)
-    values: Values = {key: f"{inputs}[{literal(key)}]" for key in shape.parameters or () if key != "stop"}
-    call: Code = f"{name}.invoke({inputs})" if shape.parameters is None else shape.call(name, values, by_place=True)
+    if shape.parameters is None:
+        call = call_of(f"{name}.invoke", dict_of({REST: inputs, **printed}) if printed else inputs)
+    elif not shape.takes_more:
+        call = shape.call(name, values | printed, by_place=True)
+    elif printed or any(key != it for key, it in shape.parameters.items()):
+        raise StaysError(step, "the variables of its prompt cannot be seen")
+    else:
+        call = call_of(name, f"**{inputs}")
     label = f"{literal(shape.returns)}: " if isinstance(shape.returns, str) else "**"
     result = flat(Bracketed("{", (("**", inputs), (label, call)), "}"))
     return made.draft.replace(step, call_of(made.imported("RunnableLambda", step), f"lambda {inputs}: {result}"))
+
+
+def _history(flow: Flow, step: ast.expr) -> Memory:
+    """A `RunnableWithMessageHistory` gives its step a list of messages, as a memory would."""
+    whole = composed_into(flow, step)
+    given = keywords_of(whole).get("history_messages_key") if isinstance(whole, ast.Call) else None
+    return Memory(key=flow.constant(given.value), as_messages=True) if given else Memory()
 
 
 def _check_callers(made: Construction, step: ast.expr) -> None:

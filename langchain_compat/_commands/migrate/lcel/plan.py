@@ -140,6 +140,8 @@ class Shape(NamedTuple):
     takes_config: bool = False
     has_async_form: bool = False
     """Whether a function that is also awaited has its async form in the attribute `aio`."""
+    takes_more: bool = False
+    """Whether a function passes any further keywords on, to a prompt that cannot be seen."""
 
     def facts(self) -> object:
         """What must be the same for two chains to be called by the same code."""
@@ -148,6 +150,8 @@ class Shape(NamedTuple):
     def call(self, callee: str, values: Values, *, by_place: bool = False, **more: Code) -> Bracketed:
         parameters = self.parameters or {}
         given = {parameters[key]: code for key, code in values.items() if key in parameters}
+        if self.takes_more:
+            more |= {key: code for key, code in values.items() if key not in parameters}
         places = []
         for name, expected in zip(list(given), parameters.values(), strict=False):
             if name != expected or not (by_place or given[name] == name):
@@ -161,11 +165,17 @@ class Shape(NamedTuple):
         def steps(body: Body, values: Values) -> Values:
             if self.parameters is None:
                 return {self.plan.outputs[0]: body.invoke(callee, dict_of(self.plan.select(values)))}
-            if body.is_async != self.is_async or (body.config and not self.takes_config):
+            function = f"{callee}.aio" if body.is_async and self.has_async_form else callee
+            if (body.is_async != self.is_async and not self.has_async_form) or (body.config and not self.takes_config):
                 raise StaysError(body.made.call, "it is awaited or given callbacks, and a chain inside it cannot be")
             require(body.made, self.parameters, values)
+            taken = {"config", *self.parameters.values()} - self.parameters.keys()
+            if self.takes_more and (clash := taken & values.keys()):
+                raise StaysError(
+                    body.made.call, f"one of its keys has the name of {min(clash)}, which the new code needs"
+                )
             config = {"config": body.config} if body.config else {}
-            call = self.call("await " * self.is_async + callee, values, by_place=False, **config)
+            call = self.call("await " * body.is_async + function, values, by_place=False, **config)
             if isinstance(self.returns, str):
                 return {self.returns: call}
             result = body.assign("result", call)

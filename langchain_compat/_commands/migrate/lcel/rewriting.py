@@ -178,7 +178,9 @@ class Rewriting:
         is_part = bool(tools or steps or self._handed_on[made])
         if not (callers or is_part or is_out_of_reach(made)):
             raise StaysError(made.call, "nothing in the project calls it, so its callers must be elsewhere")
-        shape = reshape(made, plan, made.callers, is_part=is_part)
+        shape = reshape(
+            made, plan, made.callers, is_part=is_part, is_coroutine="arun" in map(last_word, tools.values())
+        )
         for end, function in tools.items():
             rewrite_tool_function(made, shape, end, function)
         for step in steps:

@@ -21,6 +21,7 @@ _INNER_CHAINS = ("combine_documents_chain", "combine_docs_chain")
 _SETTINGS = {
     "document_prompt": "document_prompt",
     "llm_chain.prompt": "prompt",
+    "memory": "memory",
     "prompt": "prompt",
     "return_source_documents": "return_source_documents",
 }
@@ -117,16 +118,20 @@ def tool_function(flow: Flow, use: ast.expr) -> ast.expr | None:
 
 def rewrite_tool_function(made: Construction, shape: Shape, use: ast.expr, function: ast.expr) -> None:
     plan, method = shape.plan, "invoke" if function is use else last_word(function)
+    if shape.takes_more:
+        raise StaysError(use, "the variables of its prompt cannot be seen")
     is_bare_pipe = shape.parameters is None and plan.takes_bare
     if not isinstance(shape.returns, str) or not (len(plan.inputs) == 1 or (is_bare_pipe and method != "invoke")):
         raise StaysError(use, "it is a tool's function, which must take one text and give one")
-    if shape.is_async or (method == "arun" and shape.parameters) or (method == "invoke" and plan.remembered):
+    if shape.is_async or (method == "invoke" and plan.remembered):
         raise StaysError(use, "it is a tool's function in a form that is not rewritten; give the tool `chain.run`")
     if not written_before("signature_in_tool_listing") and (agent := _listing_of_tools(made)):
         raise StaysError(agent, "it is a tool's function, whose signature the model is shown; wrap it in a lambda")
     callee = made.quote(use, operand=True)
     if shape.parameters is None:
         callee += ".ainvoke" if method == "arun" else ".invoke"
+    elif method == "arun":
+        callee += ".aio"
     if method != "invoke" and (shape.parameters or is_bare_pipe):
         return made.draft.replace(function, callee)
     # A lambda looks its names up when it is called.

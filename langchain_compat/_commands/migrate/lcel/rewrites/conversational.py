@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+
 from langchain_compat._commands.export.code import call_of
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
@@ -10,6 +12,7 @@ from langchain_compat._commands.migrate.lcel.prompts import Model, default_promp
 from langchain_compat._commands.migrate.lcel.rewrites.documents import DOCUMENTS, given_chain
 from langchain_compat._commands.migrate.lcel.rewrites.llm import asking
 from langchain_compat._commands.migrate.lcel.rewrites.loaders import QA, over_documents
+from langchain_compat._commands.migrate.lcel.rewrites.memory import Memory, prompted
 from langchain_compat._commands.migrate.lcel.rewrites.retrieval import answering, searching
 from langchain_compat._commands.migrate.lcel.rewrites.sequential import finished
 from langchain_compat._seam import written_before
@@ -58,16 +61,20 @@ def conversational(made: Construction) -> Plan:
         searching(made, options),
         answering(made, combine),
     )
-    write_out = made.keep(node, "format_history") if (node := options.get("get_chat_history")) else _formatter(made)
+    node = options.get("get_chat_history")
+    is_unchanged = node and all(map(_is_identity, made.flow.origins(node)))
+    write_out = None if is_unchanged else made.keep(node, "format_history") if node else _formatter(made)
+    memory = made.part(options.left["memory"], Memory) if is_unchanged and "memory" in options.left else Memory()
     rephrases = options.fixed("rephrase_question", True)
     outputs = [options.fixed("output_key", "answer")]
     outputs += [key for key in ("source_documents", "generated_question") if options.fixed(f"return_{key}")]
 
     def steps(body: Body, values: Values) -> Values:
-        history = body.assign("history", call_of(write_out, values["chat_history"]))
+        past = values["chat_history"]
+        history = body.assign("history", call_of(write_out, past)) if write_out else body.named("history", past)
         query, given = (
             body.assign("query", values["question"]),
-            {"question": values["question"], "chat_history": history},
+            {"question": values["question"], "chat_history": prompted(made, memory, condense, history)},
         )
         require(made, condense.inputs, given)
         with body.block(f"if {history}:"):
@@ -75,6 +82,7 @@ def conversational(made: Construction) -> Plan:
         docs = body.assign("docs", search(body, query))
         if limit:
             body.write(f"{docs} = {made.helper(_WITHIN_LIMIT, 'accumulate')}({docs}, {counter}, {limit})")
+        given["chat_history"] = prompted(made, memory, combine, history)
         text = answer(body, {DOCUMENTS: docs, **values, **given, **({"question": query} if rephrases else {})})
         return {key: {"source_documents": docs, "generated_question": query}.get(key, text) for key in outputs}
 
@@ -95,6 +103,13 @@ def _from_llm(made: Construction, options: Options, model: Model, kind: str) -> 
         made, prompt, users_model(made, other, once=True) if other else model, verbose=verbose, wish="condense_question"
     )
     return condense, over_documents(made, QA, kind, model, options.nested("combine_docs_chain_kwargs"), verbose=verbose)
+
+
+def _is_identity(function: ast.AST) -> bool:
+    match function:
+        case ast.Lambda(args=ast.arguments(args=[given]), body=ast.Name(id=name)):
+            return given.arg == name
+    return False
 
 
 def _formatter(made: Construction) -> str:

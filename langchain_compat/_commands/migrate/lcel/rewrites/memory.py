@@ -202,13 +202,12 @@ def remembering(made: Construction, plan: Plan, holder: str, memory: Memory) -> 
     if UNKNOWN_KEY in plan.outputs and memory.output_key:
         raise StaysError(made.call, "its output_key is only known at run time")
     inner = stepwise(made, plan, "reply_chain")
-    is_printed = memory.as_messages and any(it == memory.key and isinstance(it, TextVariable) for it in plan.inputs)
 
     def steps(body: Body, values: Values) -> Values:
         past = memory.read(body, holder, values)
         if plan.is_open or memory.key in plan.inputs or memory.key in body.wanted:
             past = body.named(memory.key, past)
-        shown = call_of(_printer(made), past) if is_printed else past
+        shown = prompted(made, memory, plan, past)
         results = settled(body, inner(body, {**values, memory.key: shown}))
         memory.write(body, holder, values, {key: results[key] for key in plan.outputs})
         return {memory.key: past, **results}
@@ -217,10 +216,13 @@ def remembering(made: Construction, plan: Plan, holder: str, memory: Memory) -> 
     return replace(plan, inputs=tuple(inputs), pipe=None, steps=steps, remembered=(*plan.remembered, memory.key))
 
 
-def _printer(made: Construction) -> str:
+def prompted(made: Construction, memory: Memory, plan: Plan, past: Code) -> Code:
+    """What a plan is given of a memory. A list of messages that was filled into a text was printed there."""
+    if not (memory.as_messages and any(it == memory.key and isinstance(it, TextVariable) for it in plan.inputs)):
+        return past
     usual, system = (repr(kind("")).partition("''")[2] for kind in (HumanMessage, SystemMessage))
     end = literal(usual) if usual == system else f'{literal(system)} if it.type == "system" else {literal(usual)}'
-    return made.helper(_AS_PRINTED.replace("END", end))
+    return call_of(made.helper(_AS_PRINTED.replace("END", end)), past)
 
 
 def rewrite_use(made: Construction, memory: Memory, use: ast.expr) -> bool:

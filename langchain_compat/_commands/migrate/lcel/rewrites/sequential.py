@@ -69,7 +69,8 @@ def simple_sequential(made: Construction) -> Plan:
     nodes = options.items("chains")
     parts = [made.part(node, Shape, Shape.facts) for node in nodes]
     if not parts or not all(
-        len(it.plan.outputs) == 1 and (_takes_bare(it) or len(it.plan.inputs) == 1) for it in parts
+        len(it.plan.outputs) == 1 and (_takes_bare(it) or (len(it.plan.inputs) == 1 and not it.takes_more))
+        for it in parts
     ):
         raise StaysError(made.call, "a step is not seen to have one input and one output")
     key, output, strips = (

@@ -222,7 +222,6 @@ def test_a_chain_stays_whole_where_any_use_is_in_doubt(migrate, rest, why):
             "qa = RetrievalQA.from_chain_type(llm, retriever=r)\nqa(request.json())\n",
             "inputs of this call cannot be seen",
         ),
-        (f"{QA}qa.run(a)\nqa.arun(a)\nTool(func=qa.run)\n", "both called and awaited"),
         (
             "bots = {}\nfor r in rs:\n    bots[r] = RetrievalQA.from_llm(llm, retriever=r)\nbots[0].run(a)\n",
             "in a loop",

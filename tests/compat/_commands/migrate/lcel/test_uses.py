@@ -91,6 +91,7 @@ def test_verbose_may_be_decided_at_run_time(migrate):
         (CHAIN, "Tool('n', chain.run, 'd')", "Tool('n', chain.invoke, 'd')"),
         (CHAIN, "Tool.from_function(chain.run, coroutine=chain.arun)", "(chain.invoke, coroutine=chain.ainvoke)"),
         (QA, "Tool(func=qa.run)", "Tool(func=qa)"),
+        (QA, "Tool(func=qa.run, coroutine=qa.arun)", "Tool(func=qa, coroutine=qa.aio)"),
         (QA, "Tool(func=qa)", 'Tool(func=lambda query: {"query": query, "result": qa(query)})'),
     ],
 )
@@ -128,7 +129,23 @@ def test_a_part_is_awaited_and_given_callbacks_as_the_whole_is(migrate):
     result = migrate(f"{made}await qa.arun(a, callbacks=[h])\n")
     assert "async def inner(docs, question, config=None):" in result
     assert "return await inner(docs, question=query, config=config)" in result
-    assert migrate(f"{made}await qa.arun(a)\ninner.run(input_documents=d, question=a)\n", code=1).startswith(made)
+    assert "await inner.aio(docs," in migrate(f"{made}await qa.arun(a)\ninner.run(input_documents=d, question=a)\n")
+
+
+def test_a_part_whose_prompt_cannot_be_seen_passes_all_its_inputs_on(migrate):
+    result = migrate("""
+        from langchain.chains import SequentialChain
+        step = LLMChain(llm=llm, prompt=load(), verbose=True)
+        SequentialChain(chains=[step], input_variables=["a", "b"]).run(a=1, b=2)
+        """)
+    assert "def step(**inputs):" in result
+    assert "text = step(a=a, b=b)" in result
+
+
+def test_a_memory_may_be_set_right_after_the_chain_is_made(migrate):
+    result = migrate(f"memory = ConversationBufferMemory()\n{CHAIN}chain.memory = memory\nchain.run(a)\n")
+    assert "memory.extend([HumanMessage(thing), AIMessage(text)])" in result
+    assert "chain.memory" not in result
 
 
 def test_handlers_that_a_chain_never_called_are_dropped_with_a_note(migrate):
@@ -201,6 +218,17 @@ def test_a_step_of_a_pipe_still_adds_to_a_dict(migrate, made, old, new):
 )
 def test_a_step_stays_if_it_may_get_a_lone_value_or_be_watched(migrate, use):
     assert migrate(f"{CHAIN}{use}\n", code=1) == f"{CHAIN}{use}\n"
+
+
+@pytest.mark.parametrize(("message", "shown"), [("'{history}'", "as_printed(memory)"), ("Past('history')", "memory")])
+def test_messages_that_are_filled_into_a_text_keep_their_old_spelling(migrate, message, shown):
+    result = migrate(f"""
+        from langchain.prompts import ChatPromptTemplate, MessagesPlaceholder as Past
+        memory = ConversationBufferMemory(return_messages=True)
+        chat = ChatPromptTemplate.from_messages([{message}, '{{input}}'])
+        ConversationChain(llm=llm, prompt=chat, memory=memory).run(a)
+        """)
+    assert f'"history": {shown}}}' in result
 
 
 def test_a_window_of_unknown_size_becomes_a_deque(migrate):
