@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from langchain_compat._commands.migrate.lcel.rewriting import Rewriting
 
 Part = TypeVar("Part")
+_WITH_DEFAULTS = ("prompt", "_llm", "output_parser", "get_chat_history", "llm_kwargs")
 MODULES = {
     name: module
     for module, names in {
@@ -192,11 +193,14 @@ class Options:
 
     def __init__(self, made: Construction, given: dict[str, ast.expr]) -> None:
         self._made, self.given = made, given
-        self.left = {key: it for key, it in given.items() if getattr(it, "value", ...) is not None}
+        self.left = {key: it for key, it in given.items() if not (is_pure(it) and made.flow.constant(it) is None)}
         made.options.append(self)
 
     def get(self, name: str) -> ast.expr | None:
-        return self.left.pop(name, None)
+        node = self.left.pop(name, None)
+        if node and name.endswith(_WITH_DEFAULTS) and self._made.flow.may_be_none(node):
+            raise StaysError(node, f"{name}= may be None, which chose the default")
+        return node
 
     def need(self, name: str) -> ast.expr:
         if name not in self.left:

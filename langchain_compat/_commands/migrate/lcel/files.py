@@ -16,7 +16,7 @@ Node = TypeVar("Node", bound=ast.AST)
 Item = TypeVar("Item")
 # With these, a program runs files that it does not import.
 _LOADERS = """Page __import__ exec exec_module from_file import_module import_string load_module mount_chainlit
-    run_module run_path switch_page""".split()
+    navigation run_module run_path switch_page""".split()
 
 
 class Files:
@@ -74,13 +74,12 @@ class Files:
         """The files that may share a web app's session with this one. Streamlit runs those in `pages` by itself."""
         if usage not in self._sessions:
             folders = {self._paths[it].parent for it in self.programs_with(usage)}
-            near = {it / "pages" for it in folders} | {
-                at for it in folders if it.name == "pages" for at in (it, it.parent)
-            }
-            starts = [it for it, path in self._paths.items() if it is usage or path.parent in near]
-            self._sessions[usage] = (
-                set(self.usages) if self._loads_files else set().union(*map(self.programs_with, starts))
-            )
+            homes = {it.parent for it in folders if it.name.lower() == "pages"}
+            found = self._sessions[usage] = set(self.usages if self._loads_files else self.programs_with(usage))
+            for other, path in self._paths.items():
+                is_page = path.parent.name.lower() == "pages" and path.parent.parent in folders | homes
+                if is_page or path.parent in homes:
+                    found |= self.programs_with(other)
         return self._sessions[usage]
 
     def has_package(self, name: str) -> bool:

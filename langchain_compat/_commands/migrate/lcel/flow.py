@@ -51,6 +51,9 @@ class Flow(Files):
         values = [it.value if isinstance(it, ast.Constant) else ... for it in self.origins(node)]
         return values[0] if all(value == values[0] for value in values) else ...
 
+    def may_be_none(self, node: ast.expr) -> bool:
+        return any(isinstance(it, ast.Constant) and it.value is None for it in self.origins(node))
+
     def contents(self, display: ast.Dict) -> Contents:
         found = Contents(list(zip(display.keys, display.values, strict=True)), [], [])
         for end in self.uses(display).ends:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain_compat._commands.export.code import Code, call_of, dict_of, flat, list_of, literal
-from langchain_compat._commands.migrate.lcel.callers import is_pure
+from langchain_compat._commands.migrate.lcel.callers import is_lone, is_pure
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import UNKNOWN_KEY, Body, Plan, Values, require, settled, stepwise
@@ -193,7 +193,12 @@ def own_memory(made: Construction) -> tuple[str, Memory]:
 def with_memory(made: Construction, options: Options, plan: Plan) -> Plan:
     if (node := options.get("memory")) is None:
         return plan
-    return made.part(node, Memory).attach(made, plan, node)
+    memory = made.part(node, Memory)
+    # A variable is often None at first. That can last only if the chain could do without what the memory gives.
+    gives_it = (memory.key in it.given or not (it.is_by_key or is_lone(made.flow, it)) for it in made.callers)
+    if made.flow.may_be_none(node) and (memory.key not in plan.inputs or any(gives_it)):
+        raise StaysError(node, "memory= may be None")
+    return memory.attach(made, plan, node)
 
 
 def remembering(made: Construction, plan: Plan, holder: str, memory: Memory) -> Plan:
@@ -228,7 +233,25 @@ def prompted(made: Construction, memory: Memory, plan: Plan, past: Code) -> Code
 def rewrite_use(made: Construction, memory: Memory, use: ast.expr) -> bool:
     """Rewrite what the program itself does with a memory. False if this is no such use."""
     parent = made.flow.parents[use]
+    if memory.is_list and _is_kept_and_cleared(made, memory, use):
+        raise StaysError(use, "its messages are kept before it is cleared, which would now empty them; keep a copy")
     return isinstance(parent, ast.Attribute) and memory.rewrite_member(made, made.quote(use, operand=True), parent)
+
+
+def _is_kept_and_cleared(made: Construction, memory: Memory, use: ast.expr) -> bool:
+    """The old `clear` began a new list, and so left the old one to whoever held it."""
+    usage, variables = made.flow.usage(use), made.flow.variables(use)
+    read, lists = usage.whole(use), ("messages", "buffer_as_messages", *["buffer"] * memory.as_messages)
+    taker = usage.parents[read]
+    is_kept = isinstance(taker, ast.Assign | ast.Dict) or last_word(getattr(taker, "func", read)) == "append"
+    if last_word(read) not in lists or not is_kept:
+        return False
+    return any(
+        ast.unparse(it).startswith(f"{ast.unparse(use)}.")
+        and variables.scope(it) is variables.scope(use)
+        and variables.start(it) > variables.start(use)
+        for it in usage.attributes.get("clear", ())
+    )
 
 
 def arguments_of(call: ast.Call, *names: str) -> list[ast.expr]:

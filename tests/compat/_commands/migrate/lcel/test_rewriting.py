@@ -212,6 +212,7 @@ def test_a_chain_stays_whole_where_any_use_is_in_doubt(migrate, rest, why):
     [
         (CHAIN, "nothing in the project calls it"),
         ("LLMChain(llm=llm, prompt=prompt, callbacks=[h]).run(a)\n", "callbacks= has no counterpart"),
+        ("m = ConversationBufferMemory()\npast.append(m.chat_memory.messages)\nm.clear()\n", "keep a copy"),
         ("m = given or ConversationBufferMemory()\nm.clear()\n", "which an empty list fails"),
         (f"{QA}def handle(event):\n    return qa.invoke(event)\n", "cannot be seen"),
         (f"{QA}qa.apply(['Why?'])\n", "lone values"),

@@ -231,6 +231,20 @@ def test_messages_that_are_filled_into_a_text_keep_their_old_spelling(migrate, m
     assert f'"history": {shown}}}' in result
 
 
+@pytest.mark.parametrize(
+    ("made", "given", "why"),
+    [
+        ("LLMChain(llm=llm, prompt=prompt, memory=it).run(a)", "ConversationBufferMemory()", "memory= may be None"),
+        ("load_qa_chain(llm, prompt=it).run(input_documents=d, question=a)", "prompt", "prompt= may be None"),
+    ],
+)
+def test_an_argument_that_is_only_sometimes_none_keeps_the_chain(migrate, made, given, why):
+    source = f"def ask(it=None):\n    return {made}\nask()\n"
+    assert "StrOutputParser" in migrate(source)
+    assert migrate(f"{source}ask({given})\n", code=1).startswith(source)
+    assert why in migrate.said
+
+
 def test_a_window_of_unknown_size_becomes_a_deque(migrate):
     made = "from langchain.memory import ConversationBufferWindowMemory as Window\nmemory = Window(k=size())\n"
     assert migrate(f"{made}memory.buffer\n") == "memory = deque(maxlen=2 * int(size()))\nget_buffer_string(memory)\n"
