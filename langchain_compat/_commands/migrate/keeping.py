@@ -53,6 +53,8 @@ class Keeper:
             return "its release sent the titles in a schema, which today's leaves out"
         if name.kind is not Kind.OURS:
             return None
+        if name.name == "ChatMessageHistory" and "dict" in usage.attributes:
+            return "today's class would lose the kinds of the messages that `.dict()` has described"
         is_partner = name.origin.startswith("langchain_openai")
         for call in filter(None, map(usage.call_of, references_to(usage, name) if name.name in OPENAI_CLASSES else ())):
             why = _partner_reason(call, name.name) if is_partner else _call_reason(usage, call, name.name)

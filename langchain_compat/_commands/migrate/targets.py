@@ -34,7 +34,10 @@ class Target(NamedTuple):
 
 
 # These added nothing to a class that the core still has.
-MERE_BASES = {"AgentOutputParser": Target("langchain_core.output_parsers", "BaseOutputParser")}
+MERE_BASES = {
+    "AgentOutputParser": Target("langchain_core.output_parsers", "BaseOutputParser"),
+    "ChatMessageHistory": Target("langchain_core.chat_history", "InMemoryChatMessageHistory"),
+}
 
 
 def is_old_openai(name: Name) -> bool:

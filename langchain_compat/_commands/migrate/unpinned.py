@@ -28,6 +28,7 @@ _PATCHED = {
     **dict.fromkeys(["PyPDFDirectoryLoader", "PyPDFLoader"], "pypdf_metadata"),
     **{f"create_{it}_agent": "signature_in_tool_listing" for it in ("csv", "pandas_dataframe", "python", "sql")},
 }
+_STEADY_TOOLS = ("google-search", "google-serper", "llm-math", "serpapi", "wolfram-alpha")
 _INSTRUCTIONS = {
     "CommaSeparatedListOutputParser": "list:CommaSeparatedListOutputParser.get_format_instructions#1",
     "PydanticOutputParser": "pydantic:_PYDANTIC_FORMAT_INSTRUCTIONS",
@@ -59,8 +60,17 @@ def patched(usage: Usage) -> Iterator[tuple[Located, str]]:
         yield from ((it, _PRINTED_DOCUMENTS) for it in _documents_for_a_prompt(usage))
     for it in usage.imports:
         change = _PATCHED.get(it.name or "")
-        if change and it.uses and it.module.startswith("langchain") and written_before(change):
+        if not (change and it.uses and it.module.startswith("langchain") and written_before(change)):
+            continue
+        if it.name != "load_tools":
             yield it.alias, f"{it.name} has changed since your release, in which {changes()[change].before}"
+        elif not all(_loads_the_same(usage.call_of(use)) for use in it.uses):
+            yield it.alias, "load_tools gives tools whose names or schemas may have changed since your release"
+
+
+def _loads_the_same(call: ast.Call | None) -> bool:
+    names = getattr(call.args[0], "elts", None) if call and call.args else None
+    return names is not None and all(getattr(it, "value", None) in _STEADY_TOOLS for it in names)
 
 
 def _has_other_instructions(usage: Usage, parser: str) -> bool:

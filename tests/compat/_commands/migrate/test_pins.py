@@ -53,6 +53,7 @@ def test_an_integration_gets_the_defaults_of_its_release(migrate, source, releas
     [
         (JSON.format("pydantic_object=Town"), "0.3.30", True),
         (JSON.format(""), "0.3.30", False),
+        ("from langchain.agents import load_tools\nload_tools(['llm-math'], llm=llm)\n", "0.0.240", False),
         (PIPE.format("store.as_retriever()"), "0.1.20", True),
         (PIPE.format("retriever | joined"), "0.1.20", False),
         (PIPE.format("retriever"), "0.3.30", False),
@@ -70,3 +71,9 @@ def test_the_hook_stays_where_no_argument_brings_a_text_back(migrate, source, re
 def test_a_tool_is_described_by_today_s_function_only_if_that_writes_the_same_schema(migrate):
     assert migrate(DESCRIBE, "0.0.330").startswith("from langchain_compat.")
     assert "function_calling import convert_to_openai_function as describe" in migrate(DESCRIBE, "0.1.20")
+
+
+def test_a_history_in_memory_becomes_the_core_s_unless_it_is_revived_from_a_dict(migrate):
+    source = "from langchain.memory import ChatMessageHistory\nhistory = ChatMessageHistory()\n"
+    assert "chat_history import InMemoryChatMessageHistory as ChatMessageHistory" in migrate(source, "0.1.20")
+    assert migrate(f"{source}ChatMessageHistory(**history.dict())\n", "0.1.20").startswith("from langchain_compat.")
