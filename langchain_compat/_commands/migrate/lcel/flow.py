@@ -54,8 +54,9 @@ class Flow(Files):
     def may_be_none(self, node: ast.expr) -> bool:
         return any(isinstance(it, ast.Constant) and it.value is None for it in self.origins(node))
 
-    def contents(self, display: ast.Dict) -> Contents:
-        found = Contents(list(zip(display.keys, display.values, strict=True)), [], [])
+    def contents(self, display: ast.Dict | ast.Call) -> Contents:
+        given = zip(display.keys, display.values, strict=True) if isinstance(display, ast.Dict) else ()
+        found = Contents(list(given), [], [])
         for end in self.uses(display).ends:
             parent = self.parents[end]
             call = self.call_of(parent)
@@ -64,8 +65,9 @@ class Flow(Files):
                     found.reads.append((parent.slice, parent))
                 elif isinstance(parent.ctx, ast.Store):
                     found.writes.append((parent.slice, self.usage(end).assigned_to(parent)))
-            elif call and last_word(parent) in ("get", "pop") and call.args:
+            elif call and last_word(parent) in ("get", "pop", "setdefault") and call.args:
                 found.reads.append((call.args[0], call))
+                found.writes.extend((call.args[0], it) for it in call.args[1:] if last_word(parent) == "setdefault")
             elif not (_looks_at_keys(parent, end) or last_word(parent) in ("clear", "keys")):
                 found.others.append(end)
         return found
@@ -108,7 +110,7 @@ class Flow(Files):
                 return self._member(node, node.value, node.attr)
             case ast.Subscript(ctx=ast.Load()):
                 return self._item(node, node.value, node.slice)
-            case ast.Call(func=ast.Attribute(attr="get" | "pop", value=holder), args=[key, *default]):
+            case ast.Call(func=ast.Attribute(attr="get" | "pop" | "setdefault", value=holder), args=[key, *default]):
                 return [*self._item(node, holder, key), *default]
             case ast.Call():
                 functions = self.origins(node.func)
@@ -149,7 +151,7 @@ class Flow(Files):
             return self._member(read, holder, word)
         found: list[Any] = []
         for display in self.origins(holder):
-            if not isinstance(display, ast.Dict):
+            if not _makes_a_dict(display):
                 return [read]
             writes, _, others = self.contents(display)
             found += [value if other else read for other, value in writes if _may_equal(key, other)]
@@ -235,6 +237,8 @@ class Flow(Files):
                 return self._through_dict(parent, parent.keys[parent.values.index(node)], node)
             case ast.Call(args=[_, value]) if value is node and (word := session_key(self, parent, "set")):
                 return self._member_readers(word, node)
+            case ast.Call(func=ast.Attribute(attr="setdefault", value=holder), args=[key, value]) if value is node:
+                return self._put_into(holder, key, node)
             case ast.Call() if parent.func is not node:
                 return self._received(parent, node)
             case ast.keyword() if isinstance(call := self.parents[parent], ast.Call):
@@ -249,10 +253,14 @@ class Flow(Files):
         if word := session_key(self, target):
             return self._member_readers(word, value)
         if isinstance(target, ast.Subscript) and not is_session(self, target.value):
-            displays = self.origins(target.value)
-            if all(isinstance(it, ast.Dict) for it in displays):
-                return [read for it in displays for read in self._through_dict(it, target.slice, value)]
+            return self._put_into(target.value, target.slice, value)
         return [value]
+
+    def _put_into(self, holder: ast.expr, key: ast.expr, value: ast.expr) -> list[Any]:
+        displays = self.origins(holder)
+        if not all(map(_makes_a_dict, displays)):
+            return [value]
+        return [read for it in displays for read in self._through_dict(it, key, value)]
 
     def _returned_to(self, value: ast.expr) -> list[Any]:
         function: Any = self.variables(value).scope(value)
@@ -315,6 +323,13 @@ def _is_plain(function: object) -> bool:
     return isinstance(function, Function) and all(
         last_word(getattr(it, "func", it)) in _PLAIN for it in function.decorator_list
     )
+
+
+def _makes_a_dict(node: ast.AST) -> bool:
+    match node:
+        case ast.Dict() | ast.Call(func=ast.Name(id="dict"), args=[], keywords=[]):
+            return True
+    return False
 
 
 def _line_up(display: object, targets: ast.Tuple) -> bool:
