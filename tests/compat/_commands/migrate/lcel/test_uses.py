@@ -309,6 +309,12 @@ def test_an_import_that_a_quoted_type_names_is_kept(migrate):
     assert "import Tool\n" in migrate.whole
 
 
+def test_a_function_is_not_replaced_by_another_before_it_is_used(migrate):
+    result = migrate(f"{QA}{QA}print(qa.run(a))\n")
+    assert result.count("def qa(") == 1
+    assert "\nqa = qa_2\n" in result
+
+
 def test_what_nothing_uses_is_rewritten_only_where_nothing_else_could(migrate):
     assert migrate(f"{CHAIN}print(1)\n") == f"{PIPE}print(1)\n"
     assert migrate("def f():\n    memory = ConversationBufferMemory(size=2)\n") == "def f():\n    memory = []\n"
