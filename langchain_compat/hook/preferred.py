@@ -7,12 +7,13 @@ from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
-from langchain_compat._seam import ServedPackage
+from langchain_compat._seam import ServedPackage, written_for
 from langchain_compat.hook.locate import Kind, Location, locate
 from langchain_compat.hook.resolve import load
 from langchain_compat_mapping import paths
 from langchain_compat_mapping.moves import CHECKED_BY_COMMUNITY, OURS_PREFERRED_IN
 
+_SERVED = (Kind.OURS, Kind.CORE, Kind.PROMPT)
 _originals: dict[str, dict[str, Any]] = {}
 
 
@@ -23,29 +24,37 @@ class _PrefersOurs(ServedPackage):
         namespace = super().__getattribute__("__dict__")
         path = namespace["__name__"]
         is_plain = not name.startswith("__") and namespace.get(name) is _originals[path].get(name)  # Or else mocked.
-        if is_plain and _is_called_from_outside(path) and (location := _ours(path, name)):
+        if is_plain and _wants_ours(_caller(), path) and (location := _ours(path, name)):
             return load(location)
         return super().__getattribute__(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
-        if not _is_called_from_outside(self.__name__):
+        if _caller() in (paths.package_of(self.__name__), paths.LEGACY):
             _originals[self.__name__][name] = vars(self).get(name)
 
 
 def prefer_ours(module: ModuleType) -> None:
     """Make a real module give programs our version of each name that we have, if it is one that should."""
-    if f"{module.__name__}.".startswith(OURS_PREFERRED_IN) and "__file__" in vars(module):
+    path = f"{module.__name__}."
+    is_replaced = path.startswith("langchain_classic.") and written_for("langchain")
+    if (path.startswith(OURS_PREFERRED_IN) or is_replaced) and "__file__" in vars(module):
         _originals[module.__name__] = dict(vars(module))
         module.__class__ = _PrefersOurs
 
 
-def _is_called_from_outside(module: str) -> bool:
-    caller = sys._getframe(2).f_globals.get("__name__") or ""
-    return paths.package_of(caller) not in (paths.package_of(module), paths.LEGACY)
+def _caller() -> str:
+    return paths.package_of(sys._getframe(2).f_globals.get("__name__") or "")
+
+
+def _wants_ours(caller: str, module: str) -> bool:
+    if f"{module}.".startswith(OURS_PREFERRED_IN):
+        return caller not in (paths.package_of(module), paths.LEGACY)
+    # Their chains and agents then follow the project's release, as they do alone.
+    return caller in ("langchain_community", "langchain_experimental")
 
 
 @lru_cache(maxsize=256)
 def _ours(module: str, name: str) -> Location | None:
     location = locate(module, name)
-    return location if location.kind in (Kind.OURS, Kind.CORE) and name not in CHECKED_BY_COMMUNITY else None
+    return location if location.kind in _SERVED and name not in CHECKED_BY_COMMUNITY else None
