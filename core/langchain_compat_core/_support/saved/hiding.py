@@ -26,11 +26,11 @@ def hides_secrets(cls: _Class) -> _Class:
 def _wrapped(cls: Any, name: str, hiding: _Method, is_property: bool) -> _Method:
     own = vars(cls).get(name)
 
-    def inner(self: Any, *args: object, **kwargs: object) -> Any:
+    def inner(self: Any, /, *args: object, **kwargs: object) -> Any:
         found = own.__get__(self) if own else getattr(super(cls, self), name)
         return found if is_property else found(*args, **kwargs)
 
-    return lambda self, *args, **kwargs: hiding(inner, self, *args, **kwargs)
+    return lambda self, /, *args, **kwargs: hiding(inner, self, *args, **kwargs)
 
 
 def _masked_copy(model: Any) -> Any:
@@ -45,18 +45,18 @@ def _masked_copy(model: Any) -> Any:
     return copy
 
 
-def _of_a_masked_copy(inner: _Method, model: Any, *args: object, **kwargs: object) -> Any:
+def _of_a_masked_copy(inner: _Method, model: Any, /, *args: object, **kwargs: object) -> Any:
     return inner(_masked_copy(model), *args, **kwargs)
 
 
-def _cache_key(inner: _Method, model: Any, *args: object, **kwargs: object) -> Any:
+def _cache_key(inner: _Method, model: Any, /, *args: object, **kwargs: object) -> Any:
     if (copy := _masked_copy(model)) is not model:
         vars(copy).pop("_serialized", None)  # 1.x keeps its `dumpd` there.
         object.__setattr__(copy, "__pydantic_private__", {**(copy.__pydantic_private__ or {}), _KEEPS_DIGESTS: True})
     return inner(copy, *args, **masked(kwargs, as_digest))
 
 
-def _settings(inner: _Method, model: Any, *args: object, **kwargs: object) -> Any:
+def _settings(inner: _Method, model: Any, /, *args: object, **kwargs: object) -> Any:
     return masked(inner(model, *args, **kwargs), as_digest)
 
 
