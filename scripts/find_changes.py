@@ -60,13 +60,18 @@ class Row(NamedTuple):
         return range(earlier + 1 if series == earlier_series else 0, last + 1)
 
     @property
+    def came_with_1_0(self) -> bool:
+        return self.last_without.number < (1,) <= self.first_with.number
+
+    @property
     def is_estimate(self) -> bool:
-        return len(self.candidates) > 1 and self.first_with.number < (1,)
+        return len(self.candidates) > 1 and not self.came_with_1_0
 
     @property
     def since(self) -> str:
         *series, _ = self.first_with.number
-        return "1.0.0" if series[0] else ".".join(map(str, (*series, self.candidates[len(self.candidates) // 2])))
+        halfway = self.candidates[len(self.candidates) // 2]
+        return "1.0.0" if self.came_with_1_0 else ".".join(map(str, (*series, halfway)))
 
     def __str__(self) -> str:
         read = f"{self.last_without.version} {self.first_with.version}"

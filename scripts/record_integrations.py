@@ -14,9 +14,9 @@ _SHARED = "beautifulsoup4 google-search-results httpx<0.28 pymupdf pypdf rank-bm
 # For each release: the programs to run, and the packages that they need.
 RELEASES = {
     "0.0.240": (
-        "anthropic huggingface chroma qdrant pinecone pdf web bm25 tools dataframes",
-        """anthropic==0.3.6 chromadb==0.4.2 huggingface-hub==0.16.4 numpy<2 openai<1 pandas pinecone-client==2.2.2
-        qdrant-client==1.3.1 tabulate""",
+        "anthropic huggingface chroma faiss qdrant pinecone pdf web bm25 tools dataframes python_agent",
+        """anthropic==0.3.6 chromadb==0.4.2 faiss-cpu huggingface-hub==0.16.4 numpy<2 openai<1 pandas
+        pinecone-client==2.2.2 qdrant-client==1.3.1 tabulate""",
     ),
     "0.1.20": (
         "ollama anthropic_package litellm bedrock huggingface pdf tools database",

@@ -61,6 +61,7 @@ from langchain_compat_core._support.old_api.older_tools import older_listing as 
 from langchain_compat_core._support.old_api.older_tools import (
     older_listing_with_arguments as older_listing_with_arguments,
 )
+from langchain_compat_core._support.old_api.older_tools import older_retriever_tool as older_retriever_tool
 from langchain_compat_core._support.old_api.older_tools import schema_as_released as schema_as_released
 from langchain_compat_core._support.old_api.older_values import arguments_as_released as arguments_as_released
 from langchain_compat_core._support.old_api.older_values import equals_as_in_pydantic_1 as equals_as_in_pydantic_1

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from langchain_compat._seam import plain_text, require
+from langchain_compat._seam import plain_text, require, written_for
 
 
 class FileEncoding(NamedTuple):
@@ -31,8 +32,11 @@ def detect_file_encodings(file_path: str | os.PathLike[str], timeout: int = 5) -
 def read_loader_file(path: str | os.PathLike[str], encoding: str | None, autodetect: bool) -> str:
     """Decode a file, by default as UTF-8. `autodetect` is LangChain's `autodetect_encoding`, which asks chardet."""
     data = Path(path).read_bytes()
+    # Every release left UTF-8's byte order mark in the text, and so in the first chunk of a stored index.
+    is_marked = data.startswith(codecs.BOM_UTF8) and codecs.lookup(encoding or "utf-8").name == "utf-8"
+    mark = "\ufeff" if is_marked and written_for("langchain") else ""
     try:
-        return plain_text(data, os.fspath(path), encoding)
+        return mark + plain_text(data, os.fspath(path), encoding)
     except UnicodeError as error:
         for guess in detect_file_encodings(path) if autodetect else ():
             with suppress(UnicodeDecodeError, LookupError):

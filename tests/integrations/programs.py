@@ -183,7 +183,15 @@ def chroma():
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(is_persistent=True, persist_directory=folder, anonymized_telemetry=False)
         Chroma.from_texts(["tea", "teapots"], lengths(), None, None, "notes", folder, settings).persist()
-        return searches(Chroma("notes", lengths(), folder, settings))
+        store = Chroma("notes", lengths(), folder, settings)
+        return searches(store), getattr(store.similarity_search("cup", k=1)[0], "id", None)
+
+
+def faiss():
+    from langchain.vectorstores import FAISS
+
+    store = FAISS.from_texts(["tea", "teapots"], lengths())
+    return searches(store), getattr(store.similarity_search("cup", k=1)[0], "id", None)
 
 
 def qdrant():
@@ -261,6 +269,17 @@ def dataframes():
     ]
     keep_only_digests()
     return answers
+
+
+def python_agent():
+    from langchain.agents.agent_toolkits import create_python_agent
+    from langchain.chat_models import ChatOpenAI
+    from langchain.tools import PythonREPLTool
+
+    model = ChatOpenAI(openai_api_base=ADDRESS)
+    answer = create_python_agent(model, PythonREPLTool(), "openai-functions").run("Add 1 and 2")
+    keep_only_digests()
+    return answer
 
 
 def database():

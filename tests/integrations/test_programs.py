@@ -14,8 +14,8 @@ HERE = Path(__file__).parent
 RECORDED = json.loads((HERE / "recorded.json").read_text())
 PARTNERS = "anthropic chroma experimental ollama pinecone qdrant"
 LARGE = {"bedrock": "langchain-aws", "litellm": "langchain-litellm"}
-OTHERS = """langchain-community beautifulsoup4 google-search-results huggingface-hub openai pandas pymupdf pypdf
-    rank-bm25 tabulate wikipedia"""
+OTHERS = """langchain-community beautifulsoup4 faiss-cpu google-search-results huggingface-hub openai pandas
+    pymupdf pypdf rank-bm25 tabulate wikipedia"""
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from langchain_compat_core._support.io import ASYNC, IO, SYNC, run_sync
 from langchain_compat_core._support.old_api.defaults import default_text
+from langchain_compat_core._support.old_api.older_tools import older_retriever_tool
 from langchain_compat_core._support.pydantic1.model import CompatModel
 from langchain_compat_core.callbacks.scope import Callbacks
 from langchain_compat_core.tools.structured import StructuredTool
@@ -23,6 +24,7 @@ class RetrieverInput(CompatModel):
     query: str = Field(description=default_text("langchain_core.tools.retriever:RetrieverInput#1"))
 
 
+@older_retriever_tool
 def create_retriever_tool(
     retriever: BaseRetriever,
     name: str,

@@ -13,11 +13,18 @@ from langchain_compat._seam import used_before, written_before, written_since
 _Today = Callable[..., Any]
 _Class = TypeVar("_Class", bound=type)
 
+_ADDED_TO_METADATA = {
+    "id": "reply_with_id",
+    "model_provider": "reply_with_provider",
+    "service_tier": "reply_with_service_tier",
+}
+
 
 def follow_release_in_chat(cls: _Class) -> _Class:
     """Make a `ChatOpenAI` or an `AzureChatOpenAI` ask as the project's release did."""
     for name, decorate in (
         ("__init__", _with_chat_defaults),
+        ("_create_chat_result", _older_result),
         ("_get_request_payload", _older_payload),
         ("bind_tools", _naming_the_tool),
         ("get_num_tokens_from_messages", _counting_as_first_snapshot),
@@ -75,6 +82,32 @@ def _older_payload(today: _Today, model: Any, input_: Any, /, **options: Any) ->
         if "name" in message.additional_kwargs and written_before("unnamed_tool_results"):
             wire["name"] = message.additional_kwargs["name"]
     return payload
+
+
+@used_before("reply_with_provider")
+def _older_result(today: _Today, model: Any, /, *args: Any, **options: Any) -> Any:
+    """Programs pipe a whole reply into the next prompt, which then shows these fields."""
+    result = today(model, *args, **options)
+    output = result.llm_output or {}
+    output.setdefault("service_tier", None)  # Later, only a tier that the server names is shown.
+    for key, change in _ADDED_TO_METADATA.items():
+        if written_before(change):
+            output.pop(key, None)
+    for key in ("completion_tokens_details", "prompt_tokens_details"):
+        if (usage := output.get("token_usage")) and usage.get(key) is None and written_before(key):
+            usage.pop(key, None)
+    for generation in result.generations:
+        (generation.generation_info or {}).pop("normalized_finish_reason", None)
+        _make_older(generation.message)
+    return result
+
+
+def _make_older(reply: Any) -> None:
+    if written_before("reply_with_refusal") and reply.additional_kwargs.get("refusal") is None:
+        reply.additional_kwargs.pop("refusal", None)
+    if written_before("usage_with_details") and (usage := getattr(reply, "usage_metadata", None)):
+        counts = {name: count for name, count in usage.items() if not name.endswith("_details")}
+        reply.usage_metadata = None if written_before("reply_with_usage") else counts
 
 
 def _escaped(call: dict[str, Any]) -> dict[str, Any]:

@@ -36,6 +36,10 @@ def patch_tool_decorator(module: Any) -> None:
     _decorate(module, "tool", _seam.older_decorator)
 
 
+def patch_retriever_tool(module: Any) -> None:
+    _decorate(module, "create_retriever_tool", _seam.older_retriever_tool)
+
+
 def patch_listings(module: Any) -> None:
     _decorate(module, "render_text_description", _seam.older_listing)
     _decorate(module, "render_text_description_and_args", _seam.older_listing_with_arguments)

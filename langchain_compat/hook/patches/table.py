@@ -45,6 +45,7 @@ PATCHES: list[tuple[str, str, str]] = [
     ("langchain_openai.llms.base", "BaseOpenAI", "secrets:hide_secrets"),
     ("langchain_openai.llms.base", "BaseOpenAI", "secrets:make_picklable"),
     # The behaviour of the project's release
+    ("langchain_chroma.vectorstores", "", "document_ids:patch_chroma"),
     ("langchain_community.agent_toolkits.load_tools", "", "stock_tools:patch_load_tools"),
     ("langchain_community.agent_toolkits.sql.base", "", "stock_tools:patch_sql_agent"),
     ("langchain_community.agent_toolkits.sql.toolkit", "SQLDatabaseToolkit", "stock_tools:patch_sql_toolkit"),
@@ -59,6 +60,7 @@ PATCHES: list[tuple[str, str, str]] = [
     ("langchain_community.tools.sql_database.tool", "", "stock_tools:patch_tools"),
     ("langchain_community.tools.stackexchange.tool", "", "stock_tools:patch_tools"),
     ("langchain_community.tools.wikipedia.tool", "", "stock_tools:patch_tools"),
+    ("langchain_community.vectorstores.faiss", "FAISS", "document_ids:patch_faiss"),
     ("langchain_core.callbacks.file", "FileCallbackHandler", "older:patch_transcript"),
     ("langchain_core.callbacks.stdout", "StdOutCallbackHandler", "older:patch_transcript"),
     ("langchain_core.documents.base", "Document", "older:patch_document"),
@@ -75,6 +77,7 @@ PATCHES: list[tuple[str, str, str]] = [
     ("langchain_core.tools.base", "BaseTool", "older:patch_tool"),
     ("langchain_core.tools.convert", "", "older:patch_tool_decorator"),
     ("langchain_core.tools.render", "", "older:patch_listings"),
+    ("langchain_core.tools.retriever", "", "older:patch_retriever_tool"),
     ("langchain_core.tools.structured", "StructuredTool", "older:patch_structured_tool"),
     ("langchain_core.utils.function_calling", "", "older:patch_functions"),
     ("langchain_core.utils.json", "", "older:patch_json_in_markdown"),

@@ -61,3 +61,16 @@ def test_the_first_partner_package_framed_each_message_with_a_token_more(tmp_pat
     monkeypatch.setattr(PartnerChatOpenAI, "get_token_ids", lambda self, text: [0])
     with using_project(tmp_path):
         assert PartnerChatOpenAI(api_key="k").get_num_tokens_from_messages([HumanMessage("a")] * 2) == tokens
+
+
+@pytest.mark.parametrize(
+    ("sdk", "details"),
+    [("1.43.0", []), ("1.48.0", ["completion"]), ("1.53.0", ["completion", "prompt"])],
+)
+def test_a_reply_shows_the_empty_details_that_the_pinned_sdk_knew(wire, tmp_path, sdk, details):
+    (tmp_path / "requirements.txt").write_text(f"langchain==0.2.16\nopenai=={sdk}\n")
+    counts = {"completion_tokens": 1, "prompt_tokens": 1, "total_tokens": 2}
+    wire.answer = lambda body: (200, {"choices": [{"message": {"role": "assistant", "content": "a"}}], "usage": counts})
+    with using_project(tmp_path):
+        reply = PartnerChatOpenAI(base_url=wire.url, api_key="k").invoke("hi")
+    assert reply.response_metadata["token_usage"] == counts | {f"{kind}_tokens_details": None for kind in details}

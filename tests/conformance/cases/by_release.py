@@ -3,6 +3,8 @@
 import enum
 import json
 import os
+import re
+import tempfile
 from typing import Dict, List, Literal, Optional
 
 from kit import digest, openai_server
@@ -280,6 +282,63 @@ def case_structured_output():
         model.with_structured_output(Town).invoke("?")
         model.bind_tools([Town], tool_choice=True).invoke("?")
     return sent(server, "tools", "tool_choice", "parallel_tool_calls", "response_format")
+
+
+def case_a_reply_piped_into_a_prompt():
+    from langchain_core.prompts import ChatPromptTemplate
+    from langchain_openai import ChatOpenAI
+
+    with openai_server("Tea") as server:
+        model = ChatOpenAI(model="m")
+        (model | ChatPromptTemplate.from_template("Check {reply}") | model).invoke("Drink?")
+    # The empty details depend on the SDK, and the recorded releases have a later one than that of their day.
+    return re.sub(r" id='.*?'|, '\w+_tokens_details': None", "", server.requests[1]["body"]["messages"][0]["content"])
+
+
+def case_model_named_in_a_call():
+    from langchain_openai import ChatOpenAI
+
+    with openai_server() as server:
+        ChatOpenAI(model="m").invoke("?", model="other")
+    return sent(server, "model")
+
+
+def case_field_of_pydantic_2_in_a_retriever():
+    from langchain.schema import BaseRetriever
+    from pydantic import Field
+
+    class Notes(BaseRetriever):
+        folder: str = Field(..., description="Where they are.")
+
+        def __init__(self, folder):
+            super().__init__()
+            self.folder = folder
+
+        def _get_relevant_documents(self, query, *, run_manager):
+            return []
+
+    return Notes("notes").folder
+
+
+def case_file_with_a_byte_order_mark():
+    from langchain.document_loaders import TextLoader
+
+    with tempfile.NamedTemporaryFile() as file:
+        file.write("Tea".encode("utf-8-sig"))
+        file.flush()
+        return [ascii(TextLoader(file.name, name).load()[0].page_content) for name in ("utf-8", "utf-8-sig")]
+
+
+def case_retriever_tool():
+    from langchain.schema import BaseRetriever, Document
+    from langchain.tools.retriever import create_retriever_tool
+
+    class Notes(BaseRetriever):
+        def _get_relevant_documents(self, query, *, run_manager):
+            return [Document(page_content=query)]
+
+    tool = create_retriever_tool(Notes(), "notes", "Searches the notes.")
+    return str(tool.run("tea")), list(tool.args["query"])
 
 
 def case_messages_and_documents_inside_a_text_prompt():

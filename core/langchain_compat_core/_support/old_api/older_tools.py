@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import importlib
 import inspect
 import re
 import sys
@@ -21,6 +22,7 @@ from langchain_compat_core._support.pydantic1.schemas import json_schema_of_mode
 
 _Today = Callable[..., Any]
 _Schema = dict[str, Any]
+_STOCK_PACKAGES = ("langchain_core.", "langchain_compat_core.", "langchain_community.", "langchain_experimental.")
 _JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 
 
@@ -53,6 +55,19 @@ def _docstring_as_written(function: Any) -> str:
     return compiled
 
 
+@used_before("retriever_tool_gives_text")
+def older_retriever_tool(today: _Today, /, retriever: Any, *args: Any, **options: Any) -> Any:
+    tool = today(retriever, *args, **options)
+    tools = importlib.import_module(type(tool).__module__.rpartition(".")[0])  # Those of either core.
+    return tools.Tool(
+        name=tool.name,
+        description=tool.description,
+        func=retriever.get_relevant_documents,
+        coroutine=retriever.aget_relevant_documents,
+        args_schema=None if written_before("retriever_tool_schema") else tool.args_schema,
+    )
+
+
 @used_before("signature_in_tool_listing")
 def older_listing(today: _Today, tools: list[Any]) -> str:
     return "\n".join(f"{tool.name}: {tool.description}" for tool in tools)
@@ -71,7 +86,8 @@ def older_arguments(today: _Today, tool: Any) -> Any:
 def _schema_of_tool(tool: Any) -> _Schema:
     visible = schema_as_released(tool.tool_call_schema)
     if (model := tool.args_schema) is not None and "__made_for_the_user__" not in vars(model):
-        whole = deepcopy(json_schema_of_model(model))
+        is_stock = model.__module__.startswith(_STOCK_PACKAGES)
+        whole = schema_as_released(model) if is_stock else deepcopy(json_schema_of_model(model))
         # `tool_call_schema` leaves out injected arguments, but it also loses the model's own settings.
         return whole if len(whole.get("properties", ())) == len(visible.get("properties", ())) else visible
     visible.pop("description", None)

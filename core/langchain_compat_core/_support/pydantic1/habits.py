@@ -18,6 +18,7 @@ from pydantic.fields import FieldInfo, ModelPrivateAttr
 from pydantic_core import PydanticUndefined
 
 from langchain_compat_core._support.pydantic1.declarations import RENAMED_SETTINGS, options_written, with_arguments
+from langchain_compat_core._support.pydantic1.projects import had_pydantic_1
 
 _REMOVED_SETTINGS = frozenset(
     [
@@ -47,6 +48,10 @@ def modernize(
     """
     if is_old:
         _keep_order_of_validators(bases, namespace)
+    if is_old and not had_pydantic_1() and any(hasattr(base, "lc_id") for base in bases):
+        # LangChain's pydantic 1 took a `Field` of pydantic 2 for the default, so the field was never required.
+        required = {name: it for name, it in namespace.items() if isinstance(it, FieldInfo) and it.is_required()}
+        namespace.update({name: _with_default_none(field) for name, field in required.items()})
     v1 = sys.modules.get("pydantic.v1")
     if v1 is not None:
         from langchain_compat_core._support.pydantic1.real_v1 import convert_v1_objects
