@@ -184,8 +184,9 @@ def _place(made: Construction, header: str, lines: list[str]) -> None:
         raise StaysError(made.call, "it is kept in a class, where a function would become a method; keep it in `self`")
     # The old variable would be the function's own name, and so cannot be one that the function reads.
     own = made.variable not in made.draft.names and made.variable
-    if own and not trail and len(flow.usage(made.call).globals_named(own)) > 1:
-        own = None  # Linters object to a function that is replaced before it is used.
+    values = [it for it in flow.usage(made.call).globals_named(own or "") if isinstance(it, ast.expr)]
+    if len(values) > 1 and made.call in values and not all(flow.uses(it).ends for it in values):
+        own = None  # Linters object to a function that replaces, or is replaced as, an unused value.
     name = own or made.rewriting.editor.fresh(made.call, made.name("ask"))
     gap = [""] * (1 if made.margin else 2) * bool(made.attributes)
     text = "\n".join(

@@ -311,7 +311,7 @@ def test_an_import_that_a_quoted_type_names_is_kept(migrate):
 
 def test_a_function_is_not_replaced_by_another_before_it_is_used(migrate):
     result = migrate(f"{QA}{QA}print(qa.run(a))\n")
-    assert result.count("def qa(") == 1
+    assert "def qa(" not in result
     assert "\nqa = qa_2\n" in result
 
 
