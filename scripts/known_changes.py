@@ -196,6 +196,8 @@ CHANGES = [
            "a chain checked its outputs and saved memory after `on_chain_end`"),
     Change("chain_start_without_serialized", "langchain", "chains/base", r"on_chain_start\(\s+None",
            "`on_chain_start` got the serialized chain"),
+    Change("name_in_serialized", "langchain_core", "runnables/base", r'dumped\["name"\]',
+           "a verbose SQL agent was announced as `AgentExecutor`"),
     Change("apply_with_name", "langchain", "chains/llm", r"name=self\.get_name",
            "the run of `LLMChain.apply` had no `name`"),
     Change("calls_inherit_config", "langchain", "chains/base", r"return self\.invoke\(",

@@ -118,7 +118,7 @@ CREATED = {
         f"ChatPromptTemplate.from_messages([('human', {_LISTS}'), MessagesPlaceholder('agent_scratchpad')])",
     ),
 }
-_AROUND = "agent = %sAgent(llm_chain=LLMChain(llm=llm, prompt=prompt), allowed_tools=['echo', 'owner'])\n"
+_AROUND = "agent = %sAgent(llm_chain=LLMChain(llm=llm, prompt=prompt, LOUD), allowed_tools=['echo', 'owner'])\n"
 PIPED = """\
 from langchain.agents.format_scratchpad import format_log_to_str
 from langchain.agents.output_parsers import ReActSingleInputOutputParser
@@ -201,5 +201,6 @@ def program(seed, release):
     )
     if awaited:
         body = f"async def main():\n{indent(body, '    ')}\n\nasyncio.run(main())\n"
+    setup = setup.replace("LOUD", f"verbose={rng.choice(['False', 'True', 'bool(tools)'])}")
     model = rng.choice(["ChatOpenAI(temperature=0)", "OpenAI(temperature=0)"])
     return {"app.py": f"{HEADER.format(names=names, model=model)}{setup}bot = {maker}, {', '.join(options)})\n{body}"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from langchain_compat._commands.migrate.lcel.editing import StaysError
@@ -18,6 +19,13 @@ _PLAIN_TYPE = re.compile(r"([Ll]ist\[)?(str|int|float|bool)\]?")
 # Their one argument is a text, and its description has never changed.
 _STOCK = "ArxivQueryRun DuckDuckGoSearchResults DuckDuckGoSearchRun TavilySearchResults WikipediaQueryRun".split()
 _STOCK += ["create_retriever_tool"]
+_LOADED = {
+    "arxiv": "ArxivQueryRun",
+    "ddg-search": "DuckDuckGoSearchRun",
+    "llm-math": "Tool",
+    "serpapi": "Tool",
+    "wikipedia": "WikipediaQueryRun",
+}
 _LOST = "title"  # Some releases took an argument of this name for the schema's title, and dropped it.
 
 
@@ -25,11 +33,10 @@ def check_tools(flow: Flow, node: ast.expr) -> bool:
     """Raise if a schema may differ. Return whether any tool may take more than one bare text."""
     if not written_before("pydantic_2_schemas"):
         return True
-    tools = [origin for item in _items(flow, node) for origin in flow.origins(item)]
-    has_schema = [_has_schema(flow, tool) for tool in tools]
-    if None in has_schema:
-        raise StaysError(tools[has_schema.index(None)], "today's LangChain may send another schema for this tool")
-    return any(has_schema)
+    has_schema = dict(_schemas(flow, node))
+    for tool in (tool for tool, verdict in has_schema.items() if verdict is None):
+        raise StaysError(tool, "today's LangChain may send another schema for this tool")
+    return any(has_schema.values())
 
 
 def check_tool_results(flow: Flow, llm: ast.expr) -> None:
@@ -40,16 +47,31 @@ def check_tool_results(flow: Flow, llm: ast.expr) -> None:
         raise StaysError(llm, "this model sent each tool's name with its result, which today's cannot")
 
 
-def _items(flow: Flow, node: ast.expr) -> list[ast.expr]:
-    items = []
-    for display in flow.origins(node):
-        if not isinstance(display, ast.List | ast.Tuple):
-            raise StaysError(node, "its tools cannot be seen, and today's LangChain may send other schemas for them")
-        items += display.elts
-        for method in (flow.parents[end] for end in flow.uses(display).ends):
-            if last_word(method) in ("append", "insert", "extend") and (call := flow.call_of(method)):
-                items += _items(flow, call.args[-1]) if last_word(method) == "extend" else call.args[-1:]
-    return items
+def _schemas(flow: Flow, node: ast.expr) -> Iterator[tuple[Any, bool | None]]:
+    """Each tool that a list may hold, with what `_has_schema` says of it."""
+    for made in flow.origins(node):
+        items: list[ast.expr] = []
+        match made:
+            case ast.List() | ast.Tuple():
+                items += made.elts
+            case ast.BinOp(op=ast.Add()):
+                yield from (*_schemas(flow, made.left), *_schemas(flow, made.right))
+            case ast.Call(args=[ast.List(elts=names), *_]) if kind_of(flow, made.func) == "load_tools":
+                yield from ((it, _stock_schema(_LOADED.get(flow.constant(it), ""))) for it in names)
+            case _:
+                raise StaysError(node, "its tools cannot be seen, and today's LangChain may send other schemas")
+        for method in (flow.parents[end] for end in flow.uses(made).ends):
+            if last_word(method) == "extend" and (call := flow.call_of(method)):
+                yield from _schemas(flow, call.args[-1])
+            elif last_word(method) in ("append", "insert") and (call := flow.call_of(method)):
+                items += call.args[-1:]
+        yield from ((tool, _has_schema(flow, tool)) for item in items for tool in flow.origins(item))
+
+
+def _stock_schema(kind: str) -> bool | None:
+    if kind == "Tool":
+        return False
+    return (kind in _STOCK and not written_before("schemas_without_titles") and not had_no_schema(kind)) or None
 
 
 def _has_schema(flow: Flow, tool: Any) -> bool | None:
@@ -67,7 +89,7 @@ def _has_schema(flow: Flow, tool: Any) -> bool | None:
         function = given["func"].value if "func" in given else next(iter(tool.args), tool)
         return _is_plain_structured(flow, flow.origins(function), given) or None
     if kind_of(flow, tool.func) in _STOCK and "args_schema" not in given:
-        return not (written_before("schemas_without_titles") or had_no_schema(kind_of(flow, tool.func))) or None
+        return _stock_schema(kind_of(flow, tool.func))
     fields = _fields(flow, tool.func, "BaseTool") or {}
     schema = fields["args_schema"].value if "args_schema" in fields and "args_schema" not in given else None
     return (schema and is_plain_model(flow, schema)) or None

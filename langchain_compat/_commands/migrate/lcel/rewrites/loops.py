@@ -156,7 +156,8 @@ def as_executor(made: Construction, options: Options, loop: Plan, *, verbose: bo
         return outputs
 
     plan = replace(loop, steps=steps)
-    name = "SQL Agent Executor" if made.kind == "create_sql_agent" else "AgentExecutor"
+    is_named = made.kind == "create_sql_agent" and not written_before("name_in_serialized")
+    name = "SQL Agent Executor" if is_named else "AgentExecutor"
     return with_memory(made, options, announcing(made, plan, name, "steps") if verbose else plan)
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from dataclasses import replace
+from textwrap import indent
 from typing import NamedTuple
 
-from langchain_compat._commands.export.code import Code, Quoted, call_of, literal, piped
+from langchain_compat._commands.export.code import TAB, Code, Quoted, call_of, literal, piped
 from langchain_compat._commands.migrate.lcel.construction import Construction, Options
 from langchain_compat._commands.migrate.lcel.editing import StaysError
-from langchain_compat._commands.migrate.lcel.plan import Plan, Shape
+from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Shape
 from langchain_compat._commands.migrate.lcel.prompts import Prompt, default_prompt, users_model, users_prompt
 from langchain_compat._commands.migrate.lcel.rewrites import agent_prompts, functions, llm, replies
 from langchain_compat._commands.migrate.lcel.rewrites.agent_prompts import Toolbox, describing
@@ -24,6 +25,13 @@ from langchain_compat.agents.agent_types import AgentType
 from langchain_compat.agents.output_parsers.json_blob import structured_fence
 
 _AGENT_FIELDS = ("allowed_tools", "callback_manager", "llm_chain")
+_ALOUD = """
+def aloud(pipe):
+    def step(inputs, config):
+{}
+
+    return RunnableLambda(step)
+"""
 _ONE_STOP = ("Observation:",)
 
 
@@ -187,10 +195,20 @@ def planning_chain(made: Construction) -> Plan:
             prompt = prompt._replace(variables=_write_out(made.beside(call), CLASSES[last_word(owner)]))
         case [ast.Call() as call] if prompt.variables is None and (given := keywords_of(call).get("input_variables")):
             prompt = prompt._replace(variables=tuple(Options(made, {"variables": given.value}).words("variables")))
-    if options.fixed("verbose"):
-        raise StaysError(made.call, "it is an agent's, and verbose; delete verbose=")
-    steps = answering(made, options.need("llm"), _stop_words(made, agent))
-    return llm.pipe_plan(prompt, "text", piped(prompt.code, *steps))
+    verbose = options.verbosity()
+    pipe = piped(
+        prompt.code, *llm.shown(made, verbose), *answering(made, options.need("llm"), _stop_words(made, agent))
+    )
+    if not verbose:
+        return llm.pipe_plan(prompt, "text", pipe)
+    body = Body(made)
+    with body.announced("LLMChain"):
+        body.write("return pipe.invoke(inputs, config)")
+    aloud = made.helper(_ALOUD.format(indent("\n".join(body.lines), TAB)), "RunnableLambda")
+    if isinstance(verbose, str):
+        quiet = made.bind("next_step", pipe)
+        return llm.pipe_plan(prompt, "text", f"({aloud}({quiet}) if {verbose} else {quiet})")
+    return llm.pipe_plan(prompt, "text", call_of(aloud, pipe))
 
 
 def _agent_of(chain: Construction) -> ast.Call | None:

@@ -101,3 +101,25 @@ def test_on_a_model_of_today_it_sends_what_the_drop_in_sent(kind, capsys):
     scripts = Path(__file__).parents[5] / "scripts"
     plain = subprocess.check_output([sys.executable, scripts / "releases.py", "1.x"], text=True).strip()
     assert main(["verify", "sent.json", "--", plain, "app.py"]) == 0, capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("names", "release", "code"),
+    [("'llm-math', 'serpapi'", "0.0.240", 0), ("'wikipedia'", "0.1.20", 1), ("'wikipedia'", "0.2.17", 0)],
+)
+def test_stock_tools_are_offered_only_if_their_schemas_are_the_same_today(migrate, names, release, code):
+    source = f"""
+        from langchain.agents import load_tools
+        initialize_agent(tools + load_tools([{names}], llm=llm), llm, "openai-functions").run(a)
+    """
+    assert ("run_agent(" in migrate(source, "--release", release, ".", code=code)) == (not code)
+
+
+def test_an_early_sql_agent_needs_the_toolkit_whose_import_keeps_the_hook(migrate):
+    start = "from langchain.agents.agent_toolkits import SQLDatabaseToolkit, create_sql_agent\n"
+    source = f"{start}create_sql_agent(llm, SQLDatabaseToolkit(db=db, llm=llm), verbose=True).run(a)\n"
+    assert 'with verbose("AgentExecutor")' in migrate(source, "--release", "0.0.240", ".")
+    assert "langchain_compat.install()" in migrate.whole
+    assert "run_agent" not in migrate(
+        f"{start}create_sql_agent(llm, db=db).run(a)\n", "--release", "0.1.5", ".", code=1
+    )
