@@ -330,6 +330,7 @@ def agent_program(seed, release):
     awaited = rng.random() < 0.3 and not loud and not release.startswith("0.0.")
     options = "max_iterations=3" + ", verbose=True" * loud + ", memory=memory" * remembers
     options += rng.choice(["", ", handle_parsing_errors=True"])
+    options += ", max_execution_time=60" * (seed % 3 == 1 and not awaited)
     system = rng.choice(["", "system_message=None, ", "system_message=SystemMessage(content='Be {brief}.'), "])
     extras = system + "extra_prompt_messages=[past]" * remembers
     is_pipe = kind.startswith(("create_", "piped_"))
@@ -366,13 +367,23 @@ def agent_program(seed, release):
 
 
 PRINTED = """\
-from langchain.memory import ConversationSummaryMemory
+from langchain.memory import ChatMessageHistory, ConversationSummaryMemory
 
 for_text = ConversationChain(llm=OpenAI(), memory=ConversationBufferMemory(return_messages=True))
 print(for_text.run("It's me."), for_text.run("Who?"))
 summary = ConversationSummaryMemory(llm=OpenAI(), return_messages=True, memory_key="past")
 for_chat = LLMChain(llm=ChatOpenAI(), prompt=ChatPromptTemplate.from_template("{past} {line}"), memory=summary)
 print(for_chat.run("One."), for_chat.run("Two."))
+
+
+def window(size):
+    memory = ConversationBufferWindowMemory(k=size, chat_memory=ChatMessageHistory())
+    return ConversationChain(llm=OpenAI(), memory=memory)
+
+
+for talk in "", "a":
+    chain = window(len(talk))
+    print(chain.run("One."), chain.run("Two."), chain.run("Three."))
 """
 SQL_AGENTS = """\
 from langchain.agents import AgentType

@@ -24,6 +24,7 @@ _PATCHED = {
     "HuggingFaceHub": "hub_reply_keeps_prompt",
     "PyMuPDFLoader": "pymupdf_metadata",
     "SQLDatabaseToolkit": "sql_tool_schemas",
+    "create_retriever_tool": "retriever_tool_gives_text",
     "load_tools": "wikipedia_schema",
     **dict.fromkeys(["PyPDFDirectoryLoader", "PyPDFLoader"], "pypdf_metadata"),
     **{f"create_{it}_agent": "signature_in_tool_listing" for it in ("csv", "pandas_dataframe", "python", "sql")},

@@ -192,6 +192,8 @@ class Options:
     """Named arguments, or the entries of a dict of them. Any that the rewrite does not take leaves the chain alone."""
 
     def __init__(self, made: Construction, given: dict[str, ast.expr]) -> None:
+        if "verbose" in given and is_pure(given["verbose"]) and made.rewriting.hazards.is_silenced(made.call):
+            given = {key: it for key, it in given.items() if key != "verbose"}
         self._made, self.given = made, given
         self.left = {key: it for key, it in given.items() if not (is_pure(it) and made.flow.constant(it) is None)}
         made.options.append(self)

@@ -11,7 +11,7 @@ from typing import Any
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
 from langchain_compat._commands.migrate.lcel.members import session_key
-from langchain_compat._commands.migrate.lcel.switches import Switch, is_off_around, switches_in
+from langchain_compat._commands.migrate.lcel.switches import Switch, is_off_around, is_on_throughout, switches_in
 from langchain_compat._commands.migrate.usage import Import, Usage, last_word
 
 _BY_NAME = ("patch", "object", "multiple", "setattr", "getattr", "spy")
@@ -29,6 +29,10 @@ class Hazards:
         flow = self._flow
         near = (it for it in self._switches if flow.usage(it.node) in flow.programs_with(flow.usage(call)))
         return [it for it in near if not is_off_around(flow, it, call)]
+
+    def is_silenced(self, call: ast.Call) -> bool:
+        """While debug output was on, `verbose` printed nothing."""
+        return any(it.name == "debug" and is_on_throughout(self._flow, it, call) for it in self.switches_on(call))
 
     def check(self, call: ast.Call, kind: str, trail: list[Any]) -> None:
         """Raise if something may reach a chain, or what it is made of, in a way that cannot be followed."""

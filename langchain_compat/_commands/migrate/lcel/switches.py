@@ -56,5 +56,15 @@ def is_off_around(flow: Flow, switch: Switch, made: ast.Call) -> bool:
     return all(read_caller(flow, it) for it in uses) and max(places) < start
 
 
+def is_on_throughout(flow: Flow, switch: Switch, made: ast.Call) -> bool:
+    """Whether a file turns the output on for good before it makes a chain."""
+    usage, start = flow.usage(switch.node), flow.variables(made).start
+    if usage is not flow.usage(made) or not _is_at_the_top(usage, switch.node) or start(made) < start(switch.node):
+        return False
+    others = (it for each in flow.programs_with(usage) for it in switches_in(each) if it.name == switch.name)
+    given = (getattr(it.node, "args", None) or [flow.usage(it.node).assigned_to(it.node)] for it in others)
+    return all(flow.constant(values[0]) is True for values in given)
+
+
 def _is_at_the_top(usage: Usage, node: ast.expr) -> bool:
     return isinstance(usage.parents[usage.parents[node]], ast.Module)

@@ -60,7 +60,7 @@ def tool_calling(made: Construction) -> Agent | Planner:
         getattr(it, "value", None) in (SCRATCHPAD, f"{{{SCRATCHPAD}}}") for message in last for it in ast.walk(message)
     )
     is_watched = shows_thoughts(made) or ("verbose" in given and flow.constant(given["verbose"]))
-    if is_watched or not ends_with_steps or (streams and not can_stream):
+    if is_watched or "max_execution_time" in given or not ends_with_steps or (streams and not can_stream):
         made.become(piped(prompt.code, Dotted(model, call_of("bind_tools", made.quote(tools)))), "agent")
         return Planner(prompt, calls_functions=False, streams=streams)
     model += '.model_copy(update={"streaming": True})' * streams

@@ -22,10 +22,13 @@ _EXECUTOR_FIELDS = """
     memory metadata name return_intermediate_steps stream_runnable tags tools trim_intermediate_steps verbose
 """.split()
 _FUNCTIONS = '''
-    ${async}def run_agent(agent, tools, inputs$config, max_steps=15):
+    ${async}def run_agent(agent, tools, inputs$config$more, max_steps=15):
         """Run each function that the model calls, until it answers."""
         steps = []
+        deadline = monotonic() + max_seconds  # if timed
         for _ in range(max_steps):
+            if monotonic() >= deadline:  # if timed
+                break  # if timed
             reply = $ask
             call = reply.additional_kwargs.get("function_call")
             if not call:
@@ -47,10 +50,13 @@ _FUNCTIONS = '''
         return "Agent stopped due to iteration limit or time limit."
 '''
 _TOOLS = '''
-    ${async}def run_agent(agent, tools, inputs$config, max_steps=15):
+    ${async}def run_agent(agent, tools, inputs$config$more, max_steps=15):
         """Run the tools that the model calls, until it answers."""
         steps, direct = [], [[tool.name] for tool in tools if tool.return_direct]
+        deadline = monotonic() + max_seconds  # if timed
         for _ in range(max_steps):
+            if monotonic() >= deadline:  # if timed
+                break  # if timed
             reply = $ask
             if reply.invalid_tool_calls:
                 problem = f"Could not parse tool input: {reply.invalid_tool_calls[0]}"
@@ -133,7 +139,7 @@ def loop(made: Construction, options: Options, planner: Planner, agent: str, too
     pass_over_unread_steps(made, options)
 
     def steps(body: Body, values: Values) -> Values:
-        run = _write_loop(body, planner, verbose=verbose, forgives=forgives)
+        run = _write_loop(body, planner, verbose=verbose, forgives=forgives, timed=is_timed(body, limit))
         given: list[Code] = [agent, tools, dict_of(plan.select(values)), *filter(None, [body.config])]
         return {"output": call_of("await " * body.is_async + run, *given, **limit)}
 
@@ -173,13 +179,19 @@ def most_steps(made: Construction, given: dict[str, ast.expr]) -> int:
     return limit
 
 
-def limits(made: Construction, options: Options, *, timed: bool = False) -> dict[str, Code]:
+def limits(made: Construction, options: Options) -> dict[str, Code]:
     """The arguments that give a loop the executor's limits."""
     found: dict[str, Code] = {}
-    if timed and (seconds := options.fixed("max_execution_time")) is not None:
+    if (seconds := options.fixed("max_execution_time")) is not None:
         found["max_seconds"] = literal(seconds)
     options.get("max_iterations")
     return found | ({} if (most := most_steps(made, options.given)) == 15 else {"max_steps": literal(most)})
+
+
+def is_timed(body: Body, limit: dict[str, Code]) -> bool:
+    if body.is_async and "max_seconds" in limit:
+        raise StaysError(body.made.call, "its max_execution_time cancelled a step that was under way")
+    return "max_seconds" in limit
 
 
 def pass_over_slips(options: Options, *known: str) -> None:
@@ -202,12 +214,12 @@ def no_such_tool(name: str) -> str:
     return f"f{literal(wording)}"
 
 
-def _write_loop(body: Body, planner: Planner, *, verbose: bool, forgives: bool) -> str:
+def _write_loop(body: Body, planner: Planner, *, verbose: bool, forgives: bool, timed: bool) -> str:
     listing = not written_before("invalid_tool_lists_tools")
-    templates = Templates(body, verbose=verbose, forgiving=forgives, listing=listing)
+    templates = Templates(body, verbose=verbose, forgiving=forgives, listing=listing, timed=timed)
     parts, given = templates.parts, f'{{**inputs, "{SCRATCHPAD}": steps}}'
     parts["ask"] = templates.asking(given, joined_by=templates.define(_JOIN) if planner.streams else None)
-    parts |= {"reply": ", reply" * verbose, "no_such_tool": no_such_tool("name")}
+    parts |= {"reply": ", reply" * verbose, "no_such_tool": no_such_tool("name"), "more": ", max_seconds" * timed}
     parts |= {"show": templates.define(SHOW) if verbose else "", "as_text": templates.define(_AS_TEXT)}
     parts["limit"] = "iteration limit or time limit" if planner.calls_functions else "max iterations"
     parts["use_tool"] = templates.define(_USE_TOOL)

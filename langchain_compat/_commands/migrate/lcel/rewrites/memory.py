@@ -35,7 +35,8 @@ class Memory:
     is_list: bool = True
     key: str = "history"
     as_messages: bool = False
-    turns: int | None = None
+    turns: int | str | None = None
+    """How many it shows, or the variable that says so."""
     input_key: str | None = None
     output_key: str | None = None
     prefixes: tuple[tuple[str, str], ...] = ()
@@ -58,6 +59,10 @@ class Memory:
     def shown(self, made: Construction, holder: str, near: ast.AST, *, as_messages: bool) -> Code:
         """What the model is shown of the conversation."""
         messages = self.messages(holder)
+        if isinstance(self.turns, str):
+            made.draft.names.add(self.turns)
+            messages = f"({messages}[-2 * {self.turns} :] if {self.turns} > 0 else [])"
+            return messages if as_messages else self.as_text(made, messages[1:-1], near)
         if self.turns is not None:
             messages = f"{messages}[-{2 * self.turns}:]" if self.turns > 0 else "[]"
         return messages if as_messages else self.as_text(made, messages, near)
@@ -156,19 +161,35 @@ class Recent(Memory):
 def buffer(made: Construction) -> Memory:
     options = made.arguments()
     history, is_window = options.get("chat_memory"), "Window" in made.kind
-    size = options.left.get("k") if is_window and not history else None
+    size = options.left.get("k") if is_window else None
+    count = None
     if size and made.flow.constant(size) is ...:
         count = made.quote(options.need("k"))
         count = count if last_word(getattr(size, "func", made.call)) == "int" else f"int({count})"
+    if count and not history:
         made.draft.replace(made.call, call_of(made.imported("deque"), maxlen=f"2 * {count}"))
         memory: Memory = Recent(**chat_settings(options))
     else:
         made.draft.replace(made.call, made.quote(history, operand=True) if history else "[]")
-        turns = int(options.fixed("k", 5)) if is_window else None
+        turns = _named_size(made, count) if count else int(options.fixed("k", 5)) if is_window else None
         memory = Memory(is_list=history is None, turns=turns, **chat_settings(options))
     # These are all its fields, and it passed over any other argument.
     options.left = {name: it for name, it in options.left.items() if not is_pure(it)}
     return memory
+
+
+def _named_size(made: Construction, count: str) -> str:
+    """A stored history cannot carry the window's size along, so each use must see the variable that has it."""
+    flow, variables = made.flow, made.flow.variables(made.call)
+    ends, trail = flow.uses(made.call)
+    is_near = all(isinstance(it, ast.Name | ast.Call) and flow.usage(it) is flow.usage(made.call) for it in trail)
+    if (
+        not is_near
+        or variables.loops(made.call)
+        or any(variables.scope(it) is not variables.scope(made.call) for it in ends)
+    ):
+        raise StaysError(made.call, "k= is only known at run time, and the memory is used out of its sight")
+    return made.bind("turns", count)
 
 
 def chat_settings(options: Options) -> dict[str, Any]:

@@ -11,7 +11,14 @@ from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Values
 from langchain_compat._commands.migrate.lcel.prompts import Prompt
 from langchain_compat._commands.migrate.lcel.rewrites import replies
-from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, SHOW, as_executor, limits, no_such_tool
+from langchain_compat._commands.migrate.lcel.rewrites.loops import (
+    SCRATCHPAD,
+    SHOW,
+    as_executor,
+    is_timed,
+    limits,
+    no_such_tool,
+)
 from langchain_compat._commands.migrate.lcel.templates import Templates
 from langchain_compat._seam import default_text, released_link, written_before, written_since
 from langchain_compat.agents.output_parsers.plain_text import both_answer_and_action
@@ -131,16 +138,14 @@ def text_loop(made: Construction, options: Options, planner: TextPlanner, agent:
     is_pipe = planner.protocol.is_pipe
     if generates and (is_pipe or planner.takes_steps):
         raise StaysError(made.call, "this kind of agent could not generate a last answer")
-    more = limits(made, options, timed=True)
+    more = limits(made, options)
     advice = _advice(made, options, planner)
     if planner.parser:
         more["parser"] = made.keep(planner.parser, "parser")
     more |= {name: code for name, code in (("mend", planner.mend), ("advise", advice)) if isinstance(code, str)}
 
     def steps(body: Body, values: Values) -> Values:
-        if body.is_async and "max_seconds" in more:
-            raise StaysError(made.call, "its max_execution_time cancelled a step that was under way")
-        templates = Templates(body, verbose=verbose, generates=generates, timed="max_seconds" in more)
+        templates = Templates(body, verbose=verbose, generates=generates, timed=is_timed(body, more))
         templates.parts["more"] = "".join(f", {name}" for name in more if name != "max_steps")
         templates.parts["steps"] = ", steps" * keeps_steps
         _reading(made, templates, planner, advice)

@@ -175,11 +175,12 @@ def test_global_verbose_output_keeps_only_the_chains_that_run_while_it_is_on(mig
     assert result.endswith(f"{new}set_verbose(True)\n{old}set_verbose(False)\n{new}")
 
 
-def test_debug_output_is_a_trace_of_the_new_steps_unless_it_silenced_a_verbose_chain(migrate):
+def test_debug_output_is_a_trace_of_the_new_steps_and_silences_a_verbose_chain(migrate):
     on, loud = "import langchain\nlangchain.debug = True\n", "LLMChain(llm=llm, prompt=prompt, verbose=True).run(a)\n"
     assert migrate(f"{on}{CHAIN}chain.run(a)\n") == f"set_debug(True)\n{PIPE}chain.invoke(a)\n"
     assert "the debug output now shows the steps of the new code" in migrate.said
-    assert migrate(on + loud, code=1).endswith(loud)
+    assert "verbose" not in migrate(on + loud)
+    assert loud in migrate(f"{on}def ask():\n    {loud}ask()\nlangchain.debug = False\nask()\n", code=1)
 
 
 @pytest.mark.parametrize(
