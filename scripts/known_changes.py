@@ -255,6 +255,8 @@ CHANGES = [
            "`text` was no property (strict)"),
     Change("blocks_merged_by_index", "langchain_core", "messages/base", "merge_lists",
            "adding chunks did not merge blocks that have the same `index` (strict)"),
+    Change("system_counted_apart", "langchain_core", "messages/utils", "system_tokens",
+           "`trim_messages` counted the system message together with the others"),
     Change("any_message_cut", "langchain_core", "messages/utils", "if partial_strategy and",
            "`trim_messages` never kept a part of the farthest message (strict)"),
     Change("defaults_in_dumps", "langchain_core", "load/serializable", "_is_field_useful",

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from langchain_compat_core._support.old_api.changes import strictly_before
+from langchain_compat_core._support.old_api.changes import strictly_before, written_before
 from langchain_compat_core.messages.ai import AIMessage
 from langchain_compat_core.messages.base import BaseMessage
 from langchain_compat_core.messages.openai_format import openai_role_of
@@ -57,6 +57,9 @@ def trim_messages(
     given = _ending_on(given, end_on)
     system = given[:1] if include_system and given and isinstance(given[0], SystemMessage) else []
     budget = max(0, max_tokens - count(system)) if system else max_tokens
+    if system and written_before("system_counted_apart"):
+        # What a model adds to any conversation was counted once, where later it is twice.
+        budget = max_tokens - (count(system * 2) - count(system))
     newest_first = _fitting(given[len(system) :][::-1], budget, count, split, -1)
     return system + _ending_on(newest_first, start_on)[::-1]
 

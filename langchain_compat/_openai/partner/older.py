@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from langchain_compat import _seam
+from langchain_compat._openai.calls import reply_as_dict
 from langchain_compat._seam import used_before, written_before, written_since
 
 _Today = Callable[..., Any]
@@ -24,6 +25,7 @@ def follow_release_in_chat(cls: _Class) -> _Class:
     """Make a `ChatOpenAI` or an `AzureChatOpenAI` ask as the project's release did."""
     for name, decorate in (
         ("__init__", _with_chat_defaults),
+        ("_convert_chunk_to_generation_chunk", _older_chunk),
         ("_create_chat_result", _older_result),
         ("_get_request_payload", _older_payload),
         ("bind_tools", _naming_the_tool),
@@ -85,9 +87,9 @@ def _older_payload(today: _Today, model: Any, input_: Any, /, **options: Any) ->
 
 
 @used_before("reply_with_provider")
-def _older_result(today: _Today, model: Any, /, *args: Any, **options: Any) -> Any:
+def _older_result(today: _Today, model: Any, /, response: Any, *args: Any, **options: Any) -> Any:
     """Programs pipe a whole reply into the next prompt, which then shows these fields."""
-    result = today(model, *args, **options)
+    result = today(model, response, *args, **options)
     output = result.llm_output or {}
     output.setdefault("service_tier", None)  # Later, only a tier that the server names is shown.
     for key, change in _ADDED_TO_METADATA.items():
@@ -96,10 +98,25 @@ def _older_result(today: _Today, model: Any, /, *args: Any, **options: Any) -> A
     for key in ("completion_tokens_details", "prompt_tokens_details"):
         if (usage := output.get("token_usage")) and usage.get(key) is None and written_before(key):
             usage.pop(key, None)
-    for generation in result.generations:
+    for generation, choice in zip(result.generations, reply_as_dict(response)["choices"], strict=False):
+        _keep_calls_as_sent(generation.message, choice.get("message"))
         (generation.generation_info or {}).pop("normalized_finish_reason", None)
         _make_older(generation.message)
     return result
+
+
+@used_before("reply_with_provider")
+def _older_chunk(today: _Today, model: Any, /, chunk: Any, *args: Any, **options: Any) -> Any:
+    generation = today(model, chunk, *args, **options)
+    if generation is not None and chunk.get("choices"):
+        _keep_calls_as_sent(generation.message, chunk["choices"][0].get("delta"))
+    return generation
+
+
+def _keep_calls_as_sent(reply: Any, wire: dict[str, Any] | None) -> None:
+    """Programs read them there, and 1.x has only the parsed ones."""
+    if wire and wire.get("tool_calls"):
+        reply.additional_kwargs = {"tool_calls": wire["tool_calls"], **reply.additional_kwargs}
 
 
 def _make_older(reply: Any) -> None:

@@ -295,6 +295,16 @@ def case_a_reply_piped_into_a_prompt():
     return re.sub(r" id='.*?'|, '\w+_tokens_details': None", "", server.requests[1]["body"]["messages"][0]["content"])
 
 
+def case_tool_calls_as_they_were_sent():
+    from langchain_openai import ChatOpenAI
+
+    with openai_server(tool_call("Town", name="Oslo")):
+        model = ChatOpenAI(model="m")
+        first, *others = model.stream("?")
+        replies = model.invoke("?"), sum(others, first)
+    return [[call["function"] for call in reply.additional_kwargs["tool_calls"]] for reply in replies]
+
+
 def case_model_named_in_a_call():
     from langchain_openai import ChatOpenAI
 
