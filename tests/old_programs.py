@@ -349,6 +349,9 @@ def agent_program(seed, release):
             made = f"agent = {kind}(llm, tools, {extras})"
         else:
             made = f"prompt = {kind}.create_prompt({extras})\nagent = {kind}(llm=llm, tools=tools, prompt=prompt)"
+        if seed % 4 == 0 and kind not in PIPED_AGENTS:
+            made += "\nbrief = AgentExecutor(agent=agent, tools=tools, max_iterations=1)"
+            made += "\nprint(brief({'input': 'Hello.', 'past': []})['output'])"
         made += f"\nbot = AgentExecutor(agent=agent, tools=tools, {options})"
     made = 'memory = ConversationBufferMemory(memory_key="past", return_messages=True)\n' * remembers + made
     styles = ["bot.invoke({{'input': {!r}}})['output']"] if is_pipe else ["bot.run({!r})"]

@@ -92,7 +92,9 @@ class CellEdits:
         while first > 1 and self._line(first - 1).startswith(margin + "#") and not self._ends_a_statement(first - 1):
             first -= 1
         for text in (text for text in texts if text.startswith(BELOW)):
-            yield cell.insert(cell.offset((statement.end_lineno or line) + 1), text[1:] + cell.newline)
+            below = cell.offset((statement.end_lineno or line) + 1)
+            is_ended = cell.text[:below].endswith(("\n", "\r"))  # The last line of a cell is not.
+            yield cell.insert(below, text[1:] + cell.newline if is_ended else cell.newline + text[1:])
         texts = [text for text in texts if not text.startswith(BELOW)]
         imports = list(itertools.takewhile(_is_import, texts))
         above = [text[1:] for text in texts if text.startswith(ABOVE)]

@@ -48,7 +48,8 @@ class Agent(NamedTuple):
 def tool_calling(made: Construction) -> Agent | Planner:
     options, flow = made.arguments("llm tools prompt"), made.flow
     llm, tools, node = options.need("llm"), options.need("tools"), options.need("prompt")
-    given = {key: it.value for key, it in keywords_of(only_executor(made)).items()}
+    first, *others = executors_of(made)
+    given = {key: it.value for key, it in keywords_of(first).items()}
     check_tools(flow, tools)
     check_tool_results(flow, llm)
     model, prompt = made.quote(llm, operand=True), users_prompt(made, node)
@@ -60,7 +61,8 @@ def tool_calling(made: Construction) -> Agent | Planner:
         getattr(it, "value", None) in (SCRATCHPAD, f"{{{SCRATCHPAD}}}") for message in last for it in ast.walk(message)
     )
     is_watched = shows_thoughts(made) or ("verbose" in given and flow.constant(given["verbose"]))
-    if is_watched or "max_execution_time" in given or not ends_with_steps or (streams and not can_stream):
+    has_own_limits = bool(others) or "max_execution_time" in given
+    if is_watched or has_own_limits or not ends_with_steps or (streams and not can_stream):
         made.become(piped(prompt.code, Dotted(model, call_of("bind_tools", made.quote(tools)))), "agent")
         return Planner(prompt, calls_functions=False, streams=streams)
     model += '.model_copy(update={"streaming": True})' * streams
@@ -74,13 +76,14 @@ def tool_calling(made: Construction) -> Agent | Planner:
     return Agent(inputs, prompt.partials)
 
 
-def only_executor(made: Construction) -> ast.Call:
-    """An agent is rewritten together with its executor."""
+def executors_of(made: Construction) -> list[ast.Call]:
+    """An agent is rewritten together with these."""
     calls = [made.flow.enclosing(end, ast.Call) for end in made.flow.uses(made.call).ends]
-    if len(calls) != 1 or not calls[0] or "AgentExecutor" not in ast.unparse(calls[0].func):
-        raise StaysError(made.call, "it is not given to exactly one AgentExecutor")
-    made.parts[made.call] = [made.rewriting.construction_at(calls[0])]
-    return calls[0]
+    executors = [it for it in calls if it and "AgentExecutor" in ast.unparse(it.func)]
+    if not calls or executors != calls:
+        raise StaysError(made.call, "it is not only given to an AgentExecutor")
+    made.parts[made.call] = list(map(made.rewriting.construction_at, executors))
+    return executors
 
 
 def executor(made: Construction) -> Plan:

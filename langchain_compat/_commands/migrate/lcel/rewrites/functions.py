@@ -9,7 +9,7 @@ from langchain_compat._commands.migrate.lcel.construction import Construction, O
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.plan import Plan
 from langchain_compat._commands.migrate.lcel.prompts import Prompt, users_prompt
-from langchain_compat._commands.migrate.lcel.rewrites.agents import only_executor
+from langchain_compat._commands.migrate.lcel.rewrites.agents import executors_of
 from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, Planner, loop
 from langchain_compat._commands.migrate.lcel.rewrites.stop_words import is_of_today
 from langchain_compat._commands.migrate.lcel.tools import check_tools
@@ -41,7 +41,7 @@ def initialize(made: Construction, options: Options) -> Plan:
 def agent(made: Construction) -> Planner:
     is_pipe = made.kind.startswith("create_")
     options = made.arguments("llm tools prompt" if is_pipe else "llm tools")
-    only_executor(made)
+    executors_of(made)
     options.pass_over("agent", "verbose", "memory")  # An agent ignored what was meant for its executor.
     llm, tools = options.need("llm"), options.need("tools")
     prompt = _usual_prompt(made, options) if "." in made.kind else _given_prompt(made, options.need("prompt"))

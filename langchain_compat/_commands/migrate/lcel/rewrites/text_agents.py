@@ -15,7 +15,7 @@ from langchain_compat._commands.migrate.lcel.plan import Body, Plan, Shape
 from langchain_compat._commands.migrate.lcel.prompts import Prompt, default_prompt, users_model, users_prompt
 from langchain_compat._commands.migrate.lcel.rewrites import agent_prompts, functions, llm, replies
 from langchain_compat._commands.migrate.lcel.rewrites.agent_prompts import Toolbox, describing
-from langchain_compat._commands.migrate.lcel.rewrites.agents import only_executor
+from langchain_compat._commands.migrate.lcel.rewrites.agents import executors_of
 from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, pass_over_slips
 from langchain_compat._commands.migrate.lcel.rewrites.stop_words import answering
 from langchain_compat._commands.migrate.lcel.rewrites.text_loop import PIPED_REACT, Protocol, TextPlanner, text_loop
@@ -117,7 +117,7 @@ def initialize(made: Construction) -> Plan:
 
 def from_llm_and_tools(made: Construction) -> TextPlanner:
     options = made.arguments("llm tools")
-    only_executor(made)
+    executors_of(made)
     model, tools = options.need("llm"), options.need("tools")
     kind = CLASSES[made.kind.partition(".")[0]]
     planner, pipe = _assembled(made, kind, options, model, Toolbox(tools, made.keep(tools, "tools")))
@@ -128,7 +128,7 @@ def from_llm_and_tools(made: Construction) -> TextPlanner:
 def created(made: Construction) -> TextPlanner:
     """The `create_*_agent` functions take a whole prompt, with variables for the tools."""
     options = made.arguments("llm tools prompt")
-    only_executor(made)
+    executors_of(made)
     model, tools, prompt = options.need("llm"), options.need("tools"), users_prompt(made, options.need("prompt"))
     protocol, form = PIPED_REACT, "rendered"
     if "react" not in made.kind:
@@ -153,7 +153,7 @@ def created(made: Construction) -> TextPlanner:
 
 def created_self_ask(made: Construction) -> TextPlanner:
     options = made.arguments("llm tools prompt")
-    only_executor(made)
+    executors_of(made)
     options.pass_over("tools")
     prompt = users_prompt(made, options.need("prompt"))
     protocol = Protocol(replies.SELF_ASK, ("\nIntermediate answer:",), "\nIntermediate answer: ", "", is_pipe=True)
@@ -166,12 +166,12 @@ def created_self_ask(made: Construction) -> TextPlanner:
 def around_a_chain(made: Construction) -> TextPlanner:
     """An agent that is given its `LLMChain`. `planning_chain` has bound the stop words into that."""
     options = made.arguments()
-    only_executor(made)
+    executors_of(made)
     node = options.need("llm_chain")
     shape, chains = made.part(node, Shape), made.parts[node]
     if any(_agent_of(it) is not made.call for it in chains):
         raise StaysError(node, "its LLMChain serves something else too")
-    options.pass_over("allowed_tools", "tools", "verbose", "stop")
+    options.pass_over("allowed_tools", "tools", "verbose", "stop", "handle_parsing_errors")
     made.draft.replace(made.call, made.quote(node))
     prompt = Prompt("", None if shape.plan.is_open else shape.plan.inputs)
     if made.kind == "LLMSingleActionAgent":

@@ -394,6 +394,16 @@ def test_a_notebook_is_read_from_top_to_bottom():
     assert [after[0], *after[2:]] == [cells[0], PIPE + "chain.invoke(a)", shown, cells[4]]
 
 
+def test_an_import_goes_below_the_last_line_of_a_cell():
+    cells = ["import os", IMPORTS + "LLMChain(llm=llm, prompt=prompt, verbose=True).run(os.sep)"]
+    write(Path(), {"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": it} for it in cells]})})
+    assert main(["migrate", "--to", "lcel", "--write", "."]) == 0
+    assert (
+        json.loads(Path("a.ipynb").read_text())["cells"][0]["source"]
+        == "import os\nfrom contextlib import contextmanager"
+    )
+
+
 def test_dependency_files_follow(migrate):
     write(Path(), {"requirements.txt": "langchain==0.0.240\nopenai==0.27.8\npydantic<2\nrich\n"})
     migrate(f"{CHAIN}chain.run(a)\n")
