@@ -94,6 +94,8 @@ CHANGES = [
            "`ChatLiteLLM` sent `max_tokens` 256", "ChatLiteLLM-max_tokens"),
     Change("litellm_without_temperature", "langchain_community", "chat_models/litellm",
            r"temperature: Optional\[float\] = None", "`ChatLiteLLM` sent temperature 1", "ChatLiteLLM-temperature"),
+    Change("ollama_keeps_own_stops", "langchain_community", "llms/ollama", r"stop = self\.stop\s+params",
+           "Ollama's models sent an empty `stop`, which replaced the model's own stop words"),
     Change("hub_reply_keeps_prompt", "langchain_community", "llms/huggingface_hub", "VALID_TASKS_DICT",
            "`HuggingFaceHub` cut the prompt from a generated text", "HuggingFaceHub"),
     Change("stored_documents_with_ids", "langchain_community", "vectorstores/faiss", r"Document\(id=",

@@ -18,6 +18,7 @@ RELEASES = {
         """anthropic==0.3.6 chromadb==0.4.2 faiss-cpu huggingface-hub==0.16.4 numpy<2 openai<1 pandas
         pinecone-client==2.2.2 qdrant-client==1.3.1 tabulate""",
     ),
+    "0.0.354": ("ollama_stops", ""),
     "0.1.20": (
         "ollama anthropic_package litellm bedrock huggingface pdf tools database",
         """anthropic<0.30 boto3 huggingface-hub==0.23.0 langchain-anthropic==0.1.11 langchain-experimental

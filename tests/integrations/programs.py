@@ -26,7 +26,7 @@ HUB_MODEL = {
     "likes": 0,
     "tags": [],
 }
-sent = []
+sent, bodies = [], []
 
 
 def reply_to(path, body):
@@ -63,6 +63,7 @@ class Handler(BaseHTTPRequestHandler):
         if body:
             keys = {name: self.headers[name] for name in ("X-Team", "Api-Key") if name in self.headers}
             sent.append({"path": self.path, **keys, **without_empty(body)})
+            bodies.append(body)
         reply = json.dumps(reply_to(self.path, body)).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
@@ -132,6 +133,16 @@ def ollama():
         embeddings.embed_documents(["tea", "cup"]),
         asyncio.run(embeddings.aembed_query("tea")),
     ]
+
+
+def ollama_stops():
+    from langchain.chat_models import ChatOllama
+    from langchain.llms import Ollama
+
+    models = [Ollama(base_url=ADDRESS), Ollama(base_url=ADDRESS, stop=["."]), ChatOllama(base_url=ADDRESS)]
+    answers = [model.predict("Hello") for model in models]
+    sent[:] = [body["options"].get("stop") for body in bodies[-len(models) :]]
+    return answers
 
 
 def anthropic():

@@ -18,6 +18,8 @@ _UNPINNED = {
     "CommaSeparatedListOutputParser": "list_cut_at_any_comma",
     "StructuredTool": "tool_description_without_signature",
     "TokenTextSplitter": "no_chunk_after_the_end",
+    "render_text_description": "signature_in_tool_listing",
+    "render_text_description_and_args": "signature_in_tool_listing",
 }
 # The hook patches these in the packages that have them today. Each has the last change that would show without it.
 _PATCHED = {
@@ -35,6 +37,7 @@ _INSTRUCTIONS = {
     "PydanticOutputParser": "pydantic:_PYDANTIC_FORMAT_INSTRUCTIONS",
     "XMLOutputParser": "xml:XML_FORMAT_INSTRUCTIONS",
 }
+_RAW_TOOL_CALLS = "today's replies have no additional_kwargs['tool_calls']; read their .tool_calls"
 _PRINTED_DOCUMENTS = "documents are printed into a prompt here, and today's print other fields; join their page_content"
 
 
@@ -59,6 +62,10 @@ def patched(usage: Usage) -> Iterator[tuple[Located, str]]:
     """The places that need the hook wherever their names are imported from."""
     if written_before("empty_dicts_in_repr"):
         yield from ((it, _PRINTED_DOCUMENTS) for it in _documents_for_a_prompt(usage))
+    if written_before("texts_of_1x"):
+        yield from (
+            (it, _RAW_TOOL_CALLS) for it in usage.attributes.get("additional_kwargs", ()) if _reads_calls(usage, it)
+        )
     for it in usage.imports:
         change = _PATCHED.get(it.name or "")
         if not (change and it.uses and it.module.startswith("langchain") and written_before(change)):
@@ -69,12 +76,23 @@ def patched(usage: Usage) -> Iterator[tuple[Located, str]]:
             yield it.alias, "load_tools gives tools whose names or schemas may have changed since your release"
 
 
+def _reads_calls(usage: Usage, holder: ast.expr) -> bool:
+    parent = usage.parents[holder]
+    call = usage.call_of(parent) if isinstance(parent, ast.Attribute) else None
+    key = call.args[0] if call and call.args else getattr(parent, "slice", None)
+    return getattr(key, "value", None) == "tool_calls"
+
+
 def _loads_the_same(call: ast.Call | None) -> bool:
     names = getattr(call.args[0], "elts", None) if call and call.args else None
     return names is not None and all(getattr(it, "value", None) in _STEADY_TOOLS for it in names)
 
 
 def _has_other_instructions(usage: Usage, parser: str) -> bool:
+    if parser == "PydanticOutputParser" and written_before("unicode_in_pydantic_instructions"):
+        models = (it for it in usage.all(ast.ClassDef) if "BaseModel" in map(last_word, it.bases))
+        if not all(ast.unparse(it).isascii() for it in models):
+            return True
     if parser == "JsonOutputParser":
         return written_before("texts_of_1x") and any(it.arg == "pydantic_object" for it in usage.all(ast.keyword))
     return parser in _INSTRUCTIONS and stock_tools.is_reworded(f"langchain_core.output_parsers.{_INSTRUCTIONS[parser]}")

@@ -7,7 +7,7 @@ from typing import Any
 import langchain_ollama
 from pydantic import BaseModel, model_validator
 
-from langchain_compat._seam import Embeddings
+from langchain_compat._seam import Embeddings, written_before
 
 
 class _OldArguments(BaseModel):
@@ -23,11 +23,18 @@ class _OldArguments(BaseModel):
         return {**values, "client_kwargs": {**old, **(values.get("client_kwargs") or {})}}
 
 
+def _as_released(stop: list[str] | None, own: list[str] | None) -> list[str] | None:
+    return [] if stop is None and own is None and written_before("ollama_keeps_own_stops") else stop
+
+
 class ChatOllama(_OldArguments, langchain_ollama.ChatOllama):  # type: ignore[misc]
     """`system` and `template` are not sent: Ollama's chat route has no such fields."""
 
     system: str | None = None
     template: str | None = None
+
+    def _chat_params(self, messages: list[Any], stop: list[str] | None = None, **kwargs: Any) -> Any:
+        return super()._chat_params(messages, _as_released(stop, self.stop), **kwargs)
 
 
 class Ollama(_OldArguments, langchain_ollama.OllamaLLM):  # type: ignore[misc]
@@ -37,7 +44,7 @@ class Ollama(_OldArguments, langchain_ollama.OllamaLLM):  # type: ignore[misc]
 
     def _generate_params(self, prompt: str, stop: list[str] | None = None, **kwargs: Any) -> Any:
         old = {"system": self.system, "template": self.template, "raw": self.raw}
-        return super()._generate_params(prompt, stop, **{**old, **kwargs})
+        return super()._generate_params(prompt, _as_released(stop, self.stop), **{**old, **kwargs})
 
 
 class OllamaEmbeddings(_OldArguments, langchain_ollama.OllamaEmbeddings):  # type: ignore[misc]

@@ -10,6 +10,13 @@ WIKIPEDIA = "from langchain.tools import WikipediaQueryRun\nWikipediaQueryRun(ap
 JSON = "from langchain_core.output_parsers import JsonOutputParser as Parser\nParser({}).get_format_instructions()\n"
 LITELLM = "from langchain.chat_models import ChatLiteLLM as C\nC(n=2)\n"
 PIPE = "from langchain_core.runnables import RunnablePassthrough as P\n{{'context': {}, 'question': P()}} | prompt\n"
+MODEL = """\
+from langchain.output_parsers import PydanticOutputParser
+from pydantic.v1 import BaseModel
+class Town(BaseModel):
+    name: str = "{}"
+PydanticOutputParser(pydantic_object=Town).get_format_instructions()
+"""
 DESCRIBE = "from langchain.tools.render import format_tool_to_openai_function as describe\ndescribe(tool)\n"
 
 
@@ -19,7 +26,7 @@ def migrate(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(source, release):
-        Path("app.py").write_text(source)
+        Path("app.py").write_text(source, encoding="utf-8")
         command = ["migrate", "--to", "modern", "--release", release, "."]
         main([*command, "--write"])
         capsys.readouterr()
@@ -53,6 +60,11 @@ def test_an_integration_gets_the_defaults_of_its_release(migrate, source, releas
     [
         (JSON.format("pydantic_object=Town"), "0.3.30", True),
         (JSON.format(""), "0.3.30", False),
+        (MODEL.format("Bodø"), "0.1.20", True),
+        (MODEL.format("Oslo"), "0.1.20", False),
+        ("import langchain_core\nreply.additional_kwargs.get('tool_calls')\n", "0.3.30", True),
+        ("import langchain_core\nreply.additional_kwargs['function_call']\n", "0.3.30", False),
+        ("from langchain.tools.render import render_text_description as listed\nlisted(tools)\n", "0.1.20", True),
         ("from langchain.agents import load_tools\nload_tools(['llm-math'], llm=llm)\n", "0.0.240", False),
         (PIPE.format("store.as_retriever()"), "0.1.20", True),
         (PIPE.format("retriever | joined"), "0.1.20", False),
