@@ -194,6 +194,7 @@ def chroma():
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(is_persistent=True, persist_directory=folder, anonymized_telemetry=False)
         Chroma.from_texts(["tea", "teapots"], lengths(), None, None, "notes", folder, settings).persist()
+        Chroma("notes", lengths(), folder, settings).similarity_search("tea", include_metadata=True)
         store = Chroma("notes", lengths(), folder, settings)
         return searches(store), getattr(store.similarity_search("cup", k=1)[0], "id", None)
 

@@ -7,7 +7,8 @@ from typing import Any
 import langchain_ollama
 from pydantic import BaseModel, model_validator
 
-from langchain_compat._seam import Embeddings, written_before
+from langchain_compat._seam import Embeddings
+from langchain_compat.hook.patches.vendor_models import ollama_stop
 
 
 class _OldArguments(BaseModel):
@@ -23,10 +24,6 @@ class _OldArguments(BaseModel):
         return {**values, "client_kwargs": {**old, **(values.get("client_kwargs") or {})}}
 
 
-def _as_released(stop: list[str] | None, own: list[str] | None) -> list[str] | None:
-    return [] if stop is None and own is None and written_before("ollama_keeps_own_stops") else stop
-
-
 class ChatOllama(_OldArguments, langchain_ollama.ChatOllama):  # type: ignore[misc]
     """`system` and `template` are not sent: Ollama's chat route has no such fields."""
 
@@ -34,7 +31,7 @@ class ChatOllama(_OldArguments, langchain_ollama.ChatOllama):  # type: ignore[mi
     template: str | None = None
 
     def _chat_params(self, messages: list[Any], stop: list[str] | None = None, **kwargs: Any) -> Any:
-        return super()._chat_params(messages, _as_released(stop, self.stop), **kwargs)
+        return super()._chat_params(messages, ollama_stop(self, stop), **kwargs)
 
 
 class Ollama(_OldArguments, langchain_ollama.OllamaLLM):  # type: ignore[misc]
@@ -44,7 +41,7 @@ class Ollama(_OldArguments, langchain_ollama.OllamaLLM):  # type: ignore[misc]
 
     def _generate_params(self, prompt: str, stop: list[str] | None = None, **kwargs: Any) -> Any:
         old = {"system": self.system, "template": self.template, "raw": self.raw}
-        return super()._generate_params(prompt, _as_released(stop, self.stop), **{**old, **kwargs})
+        return super()._generate_params(prompt, ollama_stop(self, stop), **{**old, **kwargs})
 
 
 class OllamaEmbeddings(_OldArguments, langchain_ollama.OllamaEmbeddings):  # type: ignore[misc]

@@ -22,6 +22,18 @@ def patch_store(store: Any) -> None:
         own = vars(store)[name]
         method = _in_old_order(getattr(own, "__func__", own), position, keywords.split())
         setattr(store, name, classmethod(method) if isinstance(own, classmethod) else method)
+    patch_search(store)
+
+
+def patch_search(store: Any) -> None:
+    """Programs copied from Pinecone's tutorials pass `include_metadata`, which the early class ignored."""
+    own = store.similarity_search_with_score
+
+    @wraps(own)
+    def search(*args: Any, include_metadata: object = None, **options: Any) -> Any:
+        return own(*args, **options)
+
+    store.similarity_search_with_score = search
 
 
 def _in_old_order(own: Callable[..., Any], position: int, keywords: list[str]) -> Callable[..., Any]:

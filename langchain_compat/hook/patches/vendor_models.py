@@ -43,3 +43,20 @@ def patch_anthropic(model: Any) -> None:
 
 def patch_litellm(model: Any) -> None:
     _change_fields(model, lambda fields: fields | older_arguments("ChatLiteLLM", fields))
+
+
+def ollama_stop(model: Any, stop: list[str] | None) -> list[str] | None:
+    return [] if stop is None and model.stop is None and _seam.written_before("ollama_keeps_own_stops") else stop
+
+
+def patch_ollama(model: Any) -> None:
+    for name in ("_create_generate_stream", "_acreate_generate_stream"):
+        setattr(model, name, _with_ollama_stop(getattr(model, name)))
+
+
+def _with_ollama_stop(own: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(own)
+    def stream(self: Any, prompt: str, stop: list[str] | None = None, *args: Any, **options: Any) -> Any:
+        return own(self, prompt, ollama_stop(self, stop), *args, **options)
+
+    return stream
