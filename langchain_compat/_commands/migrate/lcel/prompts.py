@@ -127,7 +127,7 @@ def _messages(data: Any) -> list[tuple[str, str]]:
 def messages_of(flow: Flow, node: ast.expr) -> list[ast.expr] | None:
     """The entries of a chat prompt, if they are written out in one place."""
     call, *others = flow.origins(node)
-    if others or not isinstance(call, ast.Call) or not _kind(flow, call).startswith("ChatPromptTemplate"):
+    if others or not isinstance(call, ast.Call) or not kind_of(flow, call.func).startswith("ChatPromptTemplate"):
         return None
     given = _argument(call, 0, "messages")
     display, *others = flow.origins(given) if given else [None]
@@ -170,7 +170,7 @@ def _variables_of(flow: Flow, node: Any, partials: list[str]) -> list[str]:
 
 
 def _variables_of_call(flow: Flow, call: ast.Call, partials: list[str]) -> list[str]:
-    kind, keywords = _kind(flow, call), keywords_of(call)
+    kind, keywords = kind_of(flow, call.func), keywords_of(call)
     if any(
         isinstance(flow.parents[it], ast.Attribute) and _changes(flow, flow.parents[it]) for it in flow.uses(call).ends
     ):
@@ -205,8 +205,9 @@ def _changes(flow: Flow, attribute: Any) -> bool:
     return isinstance(whole.ctx, ast.Store) or last_word(whole) in ("append", "extend", "insert")  # type: ignore[attr-defined]
 
 
-def _kind(flow: Flow, call: ast.Call) -> str:
-    names = flow.usage(call).names(call.func)
+def kind_of(flow: Flow, node: ast.expr) -> str:
+    """LangChain's name for what an expression refers to, such as `Tool.from_function`."""
+    names = flow.usage(node).names(node)
     return ".".join([names[0].name, *names[0].rest]) if names else ""
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
+from langchain_compat._commands.migrate.lcel.prompts import kind_of
 from langchain_compat._commands.migrate.targets import is_old_openai
 from langchain_compat._commands.migrate.usage import Function, keywords_of, last_word
 from langchain_compat._seam import written_before
@@ -34,8 +35,8 @@ def check_tools(flow: Flow, node: ast.expr) -> bool:
     if not written_before("pydantic_2_schemas"):
         return True
     has_schema = dict(_schemas(flow, node))
-    for tool in (tool for tool, verdict in has_schema.items() if verdict is None):
-        raise StaysError(tool, "today's LangChain may send another schema for this tool")
+    if unknown := [tool for tool, verdict in has_schema.items() if verdict is None]:
+        raise StaysError(unknown[0], "today's LangChain may send another schema for this tool")
     return any(has_schema.values())
 
 
@@ -135,8 +136,3 @@ def _is_plain_default(node: ast.expr | None) -> bool:
         values = [*node.args, *(it.value for it in node.keywords if it.arg == "default")]
         return keywords_of(node).keys() <= {"description", "default", "enum"} and all(map(_is_plain_default, values))
     return node is None or (isinstance(node, ast.Constant) and node.value is not None)
-
-
-def kind_of(flow: Flow, node: ast.expr) -> str:
-    names = flow.usage(node).names(node)
-    return ".".join([names[0].name, *names[0].rest]) if names else ""

@@ -9,11 +9,11 @@ from langchain_compat._commands.export.code import literal
 from langchain_compat._commands.migrate.lcel.construction import Construction
 from langchain_compat._commands.migrate.lcel.editing import StaysError
 from langchain_compat._commands.migrate.lcel.flow import Flow
-from langchain_compat._commands.migrate.lcel.prompts import Prompt, users_prompt
+from langchain_compat._commands.migrate.lcel.prompts import Prompt, kind_of, users_prompt
 from langchain_compat._commands.migrate.lcel.rewrites.loops import SCRATCHPAD, Planner
 from langchain_compat._commands.migrate.lcel.rewrites.stop_words import is_of_today
 from langchain_compat._commands.migrate.lcel.rewrites.text_loop import PIPED_REACT, TextPlanner
-from langchain_compat._commands.migrate.lcel.tools import check_tool_results, check_tools, kind_of
+from langchain_compat._commands.migrate.lcel.tools import check_tool_results, check_tools
 from langchain_compat._seam import written_before
 
 # For each parser, the functions that wrote the steps which it had read.
