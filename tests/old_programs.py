@@ -370,13 +370,16 @@ def agent_program(seed, release):
 
 
 PRINTED = """\
-from langchain.memory import ChatMessageHistory, ConversationSummaryMemory
+from langchain.memory import ChatMessageHistory, ConversationEntityMemory, ConversationSummaryMemory
 
 for_text = ConversationChain(llm=OpenAI(), memory=ConversationBufferMemory(return_messages=True))
 print(for_text.run("It's me."), for_text.run("Who?"))
 summary = ConversationSummaryMemory(llm=OpenAI(), return_messages=True, memory_key="past")
 for_chat = LLMChain(llm=ChatOpenAI(), prompt=ChatPromptTemplate.from_template("{past} {line}"), memory=summary)
 print(for_chat.run("One."), for_chat.run("Two."))
+known = ConversationEntityMemory(llm=OpenAI(), return_messages=True)
+for_names = LLMChain(llm=OpenAI(), prompt=PromptTemplate.from_template("{entities} {history} {input}"), memory=known)
+print(for_names.run("One."), for_names.run("Two."))
 
 
 def window(size):

@@ -59,9 +59,8 @@ class Entities(Memory):
 
     def attach(self, made: Construction, plan: Plan, node: ast.expr) -> Plan:
         holder = made.keep(node, "memory")
-        return remembering(
-            made, remembering(made, plan, holder, ReadOnly(key=self.recent.key, parts=(self.recent,))), holder, self
-        )
+        recent = ReadOnly(key=self.recent.key, as_messages=self.recent.as_messages, parts=(self.recent,))
+        return remembering(made, remembering(made, plan, holder, recent), holder, self)
 
     def read(self, body: Body, holder: str, given: Values) -> Code:
         made = body.made
@@ -85,7 +84,7 @@ class Entities(Memory):
             case "load_memory_variables", ast.Call() if given := arguments_of(parent, "inputs"):
                 if not (said := entry_of(made, given[0], self.input_key)):
                     return False
-                recent = self.recent.shown(made, holder, attribute, as_messages=self.as_messages)
+                recent = self.recent.shown(made, holder, attribute, as_messages=self.recent.as_messages)
                 known = call_of(self._function(made, _RECALL, attribute), holder, said)
                 made.draft.replace(parent, dict_of({self.recent.key: recent, self.key: known}))
             case _:
@@ -112,5 +111,5 @@ def entities(made: Construction) -> Memory:
     made.draft.replace(made.call, call_of(made.imported("SimpleNamespace"), **fields))
     settings = chat_settings(options)
     recent = _LastTurns(**settings | {"key": options.fixed("chat_history_key", "history")})
-    settings["key"] = "entities"
+    settings.update(key="entities", as_messages=False)  # Its own variable is a dict.
     return Entities(recent=recent, **settings)
