@@ -18,6 +18,7 @@ _UNPINNED = {
     "CommaSeparatedListOutputParser": "list_cut_at_any_comma",
     "StructuredTool": "tool_description_without_signature",
     "TokenTextSplitter": "no_chunk_after_the_end",
+    "trim_messages": "system_counted_apart",
     "render_text_description": "signature_in_tool_listing",
     "render_text_description_and_args": "signature_in_tool_listing",
 }
@@ -45,6 +46,8 @@ def unpinned(usage: Usage, name: Name) -> Iterator[str]:
     """Say why a name that moves to today's LangChain still needs the hook."""
     nodes = references_to(usage, name)
     only_tested = nodes and all(last_word(getattr(usage.parents[it], "func", it)) == "isinstance" for it in nodes)
+    if name.name == "trim_messages" and all(it.arg != "include_system" for it in usage.all(ast.keyword)):
+        return
     if (change := _UNPINNED.get(name.name)) and written_before(change) and not only_tested:
         yield f"{name.name} has changed since your release, in which {changes()[change].before}"
     elif "get_format_instructions" in usage.attributes and _has_other_instructions(usage, name.name):

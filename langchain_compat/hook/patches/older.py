@@ -149,3 +149,16 @@ def patch_result(result: Any) -> None:
 
 def patch_transcript(handler: Any) -> None:
     _decorate(handler, "on_chain_start", _seam.older_chain_heading)
+
+
+def patch_trimming(module: Any) -> None:
+    _decorate(module, "_last_max_tokens", _counting_system_with_the_rest)
+
+
+@used_before("system_counted_apart")
+def _counting_system_with_the_rest(today: _Today, messages: Any, /, **options: Any) -> Any:
+    """What a model adds to any conversation was counted once, where today it is twice."""
+    system, count = list(messages[:1]), options["token_counter"]
+    if options.get("include_system") and system and isinstance(system[0], _seam.SystemMessage):
+        options["max_tokens"] += 2 * count(system) - count(system * 2)
+    return today(messages, **options)

@@ -71,6 +71,7 @@ PATCHES: list[tuple[str, str, str]] = [
     ("langchain_core.load.serializable", "Serializable", "older:patch_serializable"),
     ("langchain_core.messages.base", "", "older:patch_message_dict"),
     ("langchain_core.messages.base", "BaseMessage", "older:patch_message"),
+    ("langchain_core.messages.utils", "", "older:patch_trimming"),
     ("langchain_core.output_parsers.json", "JsonOutputParser", "older:patch_json_parser"),
     ("langchain_core.output_parsers.list", "CommaSeparatedListOutputParser", "older:patch_list_parser"),
     ("langchain_core.output_parsers.pydantic", "PydanticOutputParser", "older:patch_pydantic_parser"),

@@ -155,3 +155,11 @@ def case_two_blocks_of_json():
         return parse_json_markdown('```json\n{"a": 1}\n```\nOr:\n```json\n{"a": 2}\n```')
     except ValueError:
         return "refused"
+
+
+def case_history_trimmed_by_a_counter_with_overhead():
+    from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, trim_messages
+
+    history = [SystemMessage("s"), HumanMessage("a"), AIMessage("b"), HumanMessage("c")]
+    kept = trim_messages(history, max_tokens=6, include_system=True, token_counter=lambda some: 3 + len(some))
+    return [message.content for message in kept]

@@ -17,6 +17,7 @@ class Town(BaseModel):
     name: str = "{}"
 PydanticOutputParser(pydantic_object=Town).get_format_instructions()
 """
+TRIM = "from langchain_core.messages import trim_messages\ntrim_messages(past, max_tokens=9{})\n"
 DESCRIBE = "from langchain.tools.render import format_tool_to_openai_function as describe\ndescribe(tool)\n"
 
 
@@ -60,6 +61,8 @@ def test_an_integration_gets_the_defaults_of_its_release(migrate, source, releas
     [
         (JSON.format("pydantic_object=Town"), "0.3.30", True),
         (JSON.format(""), "0.3.30", False),
+        (TRIM.format(", include_system=True"), "0.2.17", True),
+        (TRIM.format(""), "0.2.17", False),
         (MODEL.format("Bodø"), "0.1.20", True),
         (MODEL.format("Oslo"), "0.1.20", False),
         ("import langchain_core\nreply.additional_kwargs.get('tool_calls')\n", "0.3.30", True),
